@@ -10,7 +10,7 @@ from roughcut.rules import induction
 from roughcut.rules.concepts import Blocks
 from roughcut.rules.matching import Matcher
 from roughcut.rules.method import Lem2
-from roughcut.table.source import as_source
+from roughcut.table.containers import as_source
 
 from samples import EXAMPLES
 

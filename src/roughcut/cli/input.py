@@ -20,8 +20,8 @@ from roughcut.runtime.place import Place
 from roughcut.runtime.threads import thread_count
 from roughcut.scale.scanning import Scan, is_large
 from roughcut.scale.scratch import Scratch
+from roughcut.table.containers import not_in_memory
 from roughcut.table.fuzzy_table import FuzzyTable, may_hold_terms, term_columns
-from roughcut.table.source import not_in_memory
 from roughcut.table.table import Table
 
 _TARGET_SOURCES = {"last": ", the last column (--target chooses another)", "declared": ", as the file declares"}

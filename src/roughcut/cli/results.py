@@ -13,7 +13,7 @@ from roughcut.errors import RoughcutError
 from roughcut.files import TableFile, check_output
 from roughcut.files.parts import find_parts
 from roughcut.storage.model import Model, Origin, write_model
-from roughcut.table.source import as_source
+from roughcut.table.containers import as_source
 
 
 def check_outputs(inputs: Sequence[str | Path], output: Path | None, save: Path | None = None) -> None:

@@ -1,8 +1,10 @@
 """Cuts that the user gives."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from math import isfinite, isnan
 from numbers import Real
 from typing import Any, ClassVar
 
@@ -14,7 +16,7 @@ from roughcut.discretization.result import Discretization
 from roughcut.errors import RoughcutError
 from roughcut.table.schema import Kind, Schema
 from roughcut.table.table import Table
-from roughcut.table.values import read_values
+from roughcut.table.values import read_objects
 
 
 @dataclass(eq=False)
@@ -27,7 +29,7 @@ class Fixed(Discretizer):
         return sorted(self._by_column(schema))
 
     def discretize(self, table: Table) -> Discretization:
-        schema, columns = table.schema, [np.empty(0)] * len(table.schema)
+        schema, columns = table.schema, [list[float]()] * len(table.schema)
         for column, given in self._by_column(schema).items():
             _check_cuttable(schema, column)
             columns[column] = _as_numbers(given, schema.name(column), column in schema.dated)
@@ -38,8 +40,8 @@ class Fixed(Discretizer):
         found: dict[int, list[Any]] = {}
         for key, given in self._entries(len(schema)):
             # Saving and the command line turn an index into text.
-            is_index = isinstance(key, str) and key.removeprefix("-").isdecimal() and key not in schema.names()
-            (column,) = schema.find([int(key) if is_index else key])
+            is_index = isinstance(key, str) and key.removeprefix("-").isdecimal() and key not in schema.positions
+            column = schema.index(int(key) if is_index else key)
             if column in found:
                 raise RoughcutError(f"cuts names column {schema.name(column)!r} twice. Give its cuts in one list.")
             found[column] = list(given) if _is_several(given) else [] if given is None else [given]
@@ -74,19 +76,13 @@ def _check_cuttable(schema: Schema, column: int) -> None:
         )
 
 
-def _as_numbers(given: list[Any], name: str, dated: bool) -> np.ndarray:
+def _as_numbers(given: list[Any], name: str, dated: bool) -> list[float]:
     """Rising and without repeats. An infinite cut is dropped, since the outer intervals are open-ended anyway."""
-    wanted = "dates, such as '2024-01-31'" if dated else "numbers"
-    refusal = RoughcutError(f"The cuts of column {name!r} must be {wanted}, not {given!r}.")
-    if any(map(_is_several, given)):
-        raise refusal
-    try:
-        moments = (
-            [cut if isinstance(cut, Real) else datetime.fromisoformat(str(cut)) for cut in given] if dated else None
+    with suppress(ValueError):
+        values = read_objects(
+            [datetime.fromisoformat(str(cut)) if dated and not isinstance(cut, Real) else cut for cut in given]
         )
-    except ValueError:
-        raise refusal from None
-    values = read_values(np.fromiter(moments or given, dtype=object))
-    if values.categories is not None or values.dated != dated or np.isnan(values.numbers).any():
-        raise refusal
-    return np.unique(values.numbers[np.isfinite(values.numbers)]) + 0.0
+        if values and values.dated == dated and not any(map(isnan, numbers := values.numbers.tolist())):
+            return sorted({number + 0.0 for number in numbers if isfinite(number)})
+    wanted = "dates, such as '2024-01-31'" if dated else "numbers"
+    raise RoughcutError(f"The cuts of column {name!r} must be {wanted}, not {given!r}.")

@@ -10,7 +10,8 @@ import numpy as np
 from roughcut.discretization.cuts import NO_CUTS, interval_codes
 from roughcut.measures.context import needed_columns
 from roughcut.measures.information import Knowledge
-from roughcut.measures.partition import Coding, Partition, counting_order
+from roughcut.measures.partition import Partition
+from roughcut.measures.sorting import Coding, counting_order
 from roughcut.runtime.jit import kernel
 from roughcut.runtime.progress import report
 from roughcut.table.schema import Kind

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,13 @@ from roughcut.discretization.cuts import Cuts
 from roughcut.discretization.intervals import interval_texts, with_special_labels
 from roughcut.errors import RoughcutError
 from roughcut.runtime.jit import kernel
+from roughcut.runtime.lazy import lazy
 from roughcut.table.schema import Kind, Schema
 from roughcut.table.slab import Slab, code_type
-from roughcut.table.source import Batch, Source
+from roughcut.table.source import Batch, MemorySource, Source
 from roughcut.table.table import Table
+
+TILE = 512
 
 
 @dataclass(frozen=True)
@@ -45,29 +49,27 @@ class Discretization:
         numeric = self.schema.mask(self.schema.numeric)
         return table.recoded(table.valued.derive(_recode, self.cuts, numeric))
 
-    def _fill_codes(self, source: Source, first: int, picked: np.ndarray, codes: np.ndarray) -> None:
-        columns = first + picked
-        nominal = np.flatnonzero(self.schema.kinds[columns] == Kind.NOMINAL).tolist()
-        batch = source.select(picked).read(set(nominal))
-        self._check_numeric(batch, columns, set(nominal))
-        _fill_intervals(batch.numbers, columns, columns, self.cuts.starts, self.cuts.values, codes)
-        for position in nominal:
-            known = self.schema.categories[columns[position]]
-            codes[columns[position]] = _category_codes(batch.numbers[position], batch.categories[position], known)
+    @lazy
+    def _category_codes(self) -> dict[int, dict[str, int]]:
+        return {column: {name: code for code, name in enumerate(own)} for column, own in self.schema.categories.items()}
 
-    def _check_numeric(self, batch: Batch, columns: np.ndarray, nominal: set[int]) -> None:
+    def _fill_codes(self, source: MemorySource, first: int, picked: np.ndarray, codes: np.ndarray) -> None:
+        nominal = self.schema.kinds[first + picked] == Kind.NOMINAL
+        batch, columns = source.select(picked[~nominal]).read(), first + picked[~nominal]
+        if batch.categories or batch.dated or self.schema.dated:
+            self._check_numeric(batch, columns)
+        _fill_intervals(batch.numbers, columns, columns, self.cuts.starts, self.cuts.values, codes)
+        for position in picked[nominal].tolist():
+            known, (found, texts) = self._category_codes[first + position], source.texts(position)
+            codes[first + position] = np.array([*map(known.get, texts, repeat(len(known) + 1)), len(known)])[found]
+
+    def _check_numeric(self, batch: Batch, columns: np.ndarray) -> None:
         were_dated = np.flatnonzero(self.schema.mask(self.schema.dated)[columns]).tolist()
-        for position in (batch.categories.keys() - nominal) | (batch.dated ^ set(were_dated)):
+        for position in batch.categories.keys() | (batch.dated ^ set(were_dated)):
             if not np.isnan(batch.numbers[position]).all():
                 now = "dates" if position in batch.dated else "text" if position in batch.categories else "numbers"
                 name, before = self.schema.name(columns[position]), "dates" if position in were_dated else "numbers"
                 raise RoughcutError(f"Column {name!r} held {before} in fitting, but now holds {now}. Convert it first.")
-
-
-def _category_codes(positions: np.ndarray, found: Sequence[str], known: Sequence[str]) -> np.ndarray:
-    code = {name: index for index, name in enumerate(known)}
-    lookup = np.array([*(code.get(name, len(known) + 1) for name in found), len(known)])
-    return lookup[np.where(np.isnan(positions), -1, positions).astype(np.intp)]
 
 
 def _recode(slab: Slab, source: Source, cuts: Cuts, numeric: np.ndarray) -> Slab:
@@ -86,21 +88,25 @@ def _recode(slab: Slab, source: Source, cuts: Cuts, numeric: np.ndarray) -> Slab
 def _fill_intervals(
     numbers: np.ndarray, columns: np.ndarray, places: np.ndarray, starts: np.ndarray, cuts: np.ndarray, out: np.ndarray
 ) -> None:
-    """The code of a number is how many cuts lie below it, found by halving without a branch."""
+    """The code of a number is how many cuts lie below it. Many are halved without a branch, a tile of rows in step."""
+    below = np.empty(TILE, np.uint32)
     for index in range(len(columns)):
-        values, codes = numbers[index], out[places[index]]
         own = cuts[starts[columns[index]] : starts[columns[index] + 1]]
-        if len(own) <= 16:
+        for start in range(0, numbers.shape[1], TILE):
+            values, codes = numbers[index, start : start + TILE], out[places[index], start:]
             for row in range(len(values)):
-                codes[row] = (len(own) + 1) * (values[row] != values[row])
-            for cut in own:
-                for row in range(len(values)):
-                    codes[row] += cut < values[row]
-            continue
-        for row in range(len(values)):
-            value, below, width = values[row], 0, len(own)
-            while width > 1:
-                half = width >> 1
-                below += half * (own[np.uint32(below + half - 1)] < value)
-                width -= half
-            codes[row] = below + (own[below] < value) if value == value else len(own) + 1
+                below[row] = 0
+            if len(own) <= 24:
+                for cut in own:
+                    for row in range(len(values)):
+                        below[row] += np.uint32(cut < values[row])
+            else:
+                width = len(own) + 1
+                while width > 1:
+                    half = width >> 1
+                    ahead = own[half - 1 :]
+                    for row in range(len(values)):
+                        below[row] += np.uint32(half * (ahead[below[row]] < values[row]))
+                    width -= half
+            for row in range(len(values)):
+                codes[row] = below[row] if values[row] == values[row] else len(own) + 1

@@ -12,10 +12,11 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from roughcut.errors import RoughcutError
+from roughcut.table.containers import is_dask, not_in_memory
 from roughcut.table.encoding import Method, source_of
 from roughcut.table.fuzzy_table import FuzzyTable
 from roughcut.table.schema import Schema
-from roughcut.table.source import Source, is_dask, not_in_memory
+from roughcut.table.source import Source
 from roughcut.table.table import Table
 
 

@@ -20,8 +20,10 @@ from roughcut.estimators.base import Estimator
 from roughcut.reduction.method import CrispReducer, Reducer
 from roughcut.reduction.result import Reduction
 from roughcut.runtime.threads import thread_count
+from roughcut.table.containers import is_dask
+from roughcut.table.frames import FrameSource
 from roughcut.table.fuzzy_table import FuzzyTable
-from roughcut.table.source import ArraySource, is_dask
+from roughcut.table.source import columns_of
 from roughcut.table.table import Table
 
 
@@ -63,12 +65,17 @@ class DiscretizerEstimator(_Transformer, Discretizer):
         if self.encode == "label":
             labels = [np.array(self.labels(column), dtype=object)[codes] for column, codes in enumerate(coded.T)]
             coded = np.array(labels).T
-        return coded if isinstance(source, ArraySource) else self._named(_frame_like(X, coded))
+        if not isinstance(source, FrameSource):
+            return coded
+        frame = source.filled(coded)
+        return self._named(
+            frame if source.data is X else nw.from_arrow(frame, backend=nw.get_native_namespace(X)).to_native()
+        )
 
     def labels(self, column: str | int) -> list[str]:
         """The text of each of a column's codes."""
         check_is_fitted(self, "result_")
-        return self.result_.labels(self.result_.schema.find(column)[0])
+        return self.result_.labels(self.result_.schema.index(column))
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> np.ndarray:
         return self._input_names(input_features)
@@ -103,9 +110,11 @@ class ReducerEstimator(_Transformer, Reducer):
         source, kept = self._checked(X), np.sort(self.selected_)
         if isinstance(X, FuzzyTable):
             return X.select(kept.tolist())
-        if isinstance(source, ArraySource):
-            return source.data[:, kept]
-        return self._named(X.iloc[:, kept] if hasattr(X, "iloc") else nw.from_native(X)[:, kept.tolist()].to_native())
+        if not isinstance(source, FrameSource):
+            return columns_of(source.data, kept)
+        return self._named(
+            source.columns(kept) if source.data is X else nw.from_native(X)[:, kept.tolist()].to_native()
+        )
 
     def get_support(self, indices: bool = False) -> np.ndarray:
         """A mask of the chosen columns, or their indices in rising order."""
@@ -127,13 +136,3 @@ def estimator_of(method: Any) -> Estimator:
     if not isinstance(method, Estimator):
         kind = next(own for own in kind.__subclasses__() if issubclass(own, Estimator))
     return kind.from_method(method)
-
-
-def _frame_like(X: Any, values: np.ndarray) -> Any:
-    if hasattr(X, "iloc"):
-        return type(X)(values, index=X.index, columns=X.columns, copy=False)
-    frame = nw.from_native(X)
-    if values.dtype != object:
-        return nw.from_numpy(values, frame.columns, backend=frame.implementation).to_native()
-    texts = dict(zip(frame.columns, values.T.tolist(), strict=True))
-    return nw.from_dict(texts, dict.fromkeys(texts, nw.String()), backend=frame.implementation).to_native()

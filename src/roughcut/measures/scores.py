@@ -12,7 +12,6 @@ from roughcut.measures.partition import Partition
 from roughcut.measures.splits import PACKED_CODES, list_spans, score_any, score_packed
 from roughcut.runtime.jit import kernel
 from roughcut.runtime.lazy import lazy
-from roughcut.runtime.threads import run_all
 from roughcut.table.slab import Slab
 from roughcut.table.table import Table
 
@@ -34,9 +33,9 @@ class Cells:
     def of(cls, partition: Partition, y: np.ndarray) -> Cells:
         rows, block, count = partition.rows, partition.block, len(partition.rows)
         cell, starts = np.empty(count, np.uint32), np.empty(count + 1, np.uint32)
-        stretches, cells, blocks = partition.stretches(), 0, 0
-        found = run_all(lambda ends: _find_cells(rows, block, y, *ends, cell, starts), stretches, partition.threads)
-        for (start, _), (own_cells, own_blocks) in zip(stretches, found, strict=True):
+        found = partition.each_stretch(lambda own: _find_cells(rows, block, y, own.start, own.stop, cell, starts))
+        cells = blocks = 0
+        for start, (own_cells, own_blocks) in found.items():
             if start:
                 starts[cells : cells + own_cells] = starts[start : start + own_cells]
             cells, blocks = cells + own_cells, blocks + own_blocks
@@ -89,7 +88,7 @@ def _unpacked(rows: np.ndarray, starts: np.ndarray, block_of_cell: np.ndarray, b
 
 def _impurities(slab: Slab, picked: np.ndarray, cells: Cells, impurity: Impurity, before: int) -> np.ndarray:
     sizes, out = slab.sizes[picked], np.full(len(picked), before)
-    running = np.empty(len(cells.rows) + 1 + PACKED_CODES, np.int64)
+    running = np.empty(len(cells.rows) + 1, np.int64)
     score_packed(slab.codes, picked, sizes, cells.rows, cells.spans, impurity.of, impurity.of_two, running, out)
     if slab.widest > PACKED_CODES:
         scratch = np.empty((2, slab.widest), np.uint32)

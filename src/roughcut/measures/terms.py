@@ -17,6 +17,7 @@ TermsOption = int | Mapping[str | int, Sequence[float]]
 
 DEFAULT_TERMS = 3
 MOST_TERMS = 100
+BATCH_ROWS = 20_000  # Over all the columns of a batch.
 
 
 @dataclass(frozen=True)
@@ -41,17 +42,23 @@ class Terms:
         """(rows x terms) memberships, or the codes of a crisp column."""
         return table.valued.one(_memberships, column, self)
 
-    def of_slab(self, slab: Slab, source: Source, picked: np.ndarray) -> Iterator[np.ndarray]:
-        numeric = picked[self.numeric[slab.first + picked]]
-        numbers = source.numbers(numeric)
-        generated = zip(numbers, default_peaks(numbers, self.count), strict=True)
-        for position in picked.tolist():
-            column = slab.first + position
-            if self.numeric[column]:
-                values, peaks = next(generated)
-                yield triangles(values, self.peaks.get(column, peaks))
-            else:
-                yield self.given.get(column, slab.codes[position])
+    def batches(self, slab: Slab, source: Source, picked: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The positions of a few columns at a time, in no set order, and a stack of what `memberships` gives."""
+        columns = slab.first + picked
+        numeric, given = self.numeric[columns], np.isin(columns, list(self.given))
+        own = np.isin(columns, list(self.peaks))
+        usual = picked[numeric & ~own]
+        step = -(-BATCH_ROWS // slab.codes.shape[1])
+        numbers = source.numbers(usual)
+        for at in range(0, len(usual), step):
+            values = numbers[at : at + step]
+            yield usual[at : at + step], triangles(values, default_peaks(values, self.count))
+        for alone in picked[own, np.newaxis]:
+            yield alone, triangles(source.numbers(alone), self.peaks[slab.first + alone[0]][np.newaxis])
+        for alone in picked[given, np.newaxis]:
+            yield alone, self.given[slab.first + alone[0]][np.newaxis]
+        if len(crisp := picked[~numeric & ~given]):
+            yield crisp, slab.codes[crisp]
 
 
 def default_peaks(numbers: np.ndarray, count: int) -> np.ndarray:
@@ -63,21 +70,21 @@ def default_peaks(numbers: np.ndarray, count: int) -> np.ndarray:
     return peaks
 
 
-def triangles(values: np.ndarray, peaks: np.ndarray) -> np.ndarray:
-    """(rows x terms) memberships that sum to 1, with one more term, a crisp one, for missing."""
-    memberships = np.zeros((len(values), len(peaks) + 1))
-    _fill_triangles(values, peaks, memberships)
+def triangles(numbers: np.ndarray, peaks: np.ndarray) -> np.ndarray:
+    """(columns x rows x terms) memberships that sum to 1, with one more term, a crisp one, for missing."""
+    memberships = np.zeros((*numbers.shape, peaks.shape[1] + 1))
+    _fill_triangles(numbers, peaks, memberships)
     return memberships
 
 
 def _memberships(slab: Slab, source: Source, position: int, terms: Terms) -> np.ndarray:
-    return next(terms.of_slab(slab, source, np.array([position])))
+    return next(terms.batches(slab, source, np.array([position])))[1][0]
 
 
 def _given_peaks(option: Mapping[str | int, Sequence[float]], schema: Schema) -> dict[int, np.ndarray]:
     found = {}
     for name, given in option.items():
-        [column], peaks = schema.find(name), np.array(given, dtype=np.float64)
+        column, peaks = schema.index(name), np.array(given, dtype=np.float64)
         if schema.kinds[column] == Kind.NOMINAL:
             raise RoughcutError(f"{schema.name(column)!r} is nominal, so its values are its terms. Give it no peaks.")
         if (
@@ -123,20 +130,22 @@ def _find_peaks(ordered: np.ndarray, shares: np.ndarray, peaks: np.ndarray) -> N
 
 
 @kernel
-def _fill_triangles(values: np.ndarray, peaks: np.ndarray, memberships: np.ndarray) -> None:
+def _fill_triangles(numbers: np.ndarray, all_peaks: np.ndarray, out: np.ndarray) -> None:
     """A value on several equal peaks takes the middle one, so that a column and its negative get the same terms."""
-    for row in range(len(values)):
-        value, below, through = values[row], 0, 0
-        for peak in peaks:
-            below += peak < value
-            through += peak <= value
-        if value != value:
-            memberships[row, len(peaks)] = 1
-        elif through > below:
-            memberships[row, min(max(len(peaks) // 2, below), through - 1)] = 1
-        elif below == 0 or below == len(peaks):
-            memberships[row, max(below - 1, 0)] = 1
-        else:
-            low, high = peaks[below - 1] / 2, peaks[below] / 2  # Halved, so that no difference overflows.
-            share = (value / 2 - low) / (high - low)
-            memberships[row, below - 1], memberships[row, below] = 1 - share, share
+    for column in range(len(numbers)):
+        values, peaks, memberships = numbers[column], all_peaks[column], out[column]
+        for row in range(len(values)):
+            value, below, through = values[row], 0, 0
+            for peak in peaks:
+                below += peak < value
+                through += peak <= value
+            if value != value:
+                memberships[row, len(peaks)] = 1
+            elif through > below:
+                memberships[row, min(max(len(peaks) // 2, below), through - 1)] = 1
+            elif below == 0 or below == len(peaks):
+                memberships[row, max(below - 1, 0)] = 1
+            else:
+                low, high = peaks[below - 1] / 2, peaks[below] / 2  # Halved, so that no difference overflows.
+                share = (value / 2 - low) / (high - low)
+                memberships[row, below - 1], memberships[row, below] = 1 - share, share

@@ -97,6 +97,6 @@ def check_fuzzy_target(decision: Decision) -> None:
 
 def fuzzy_decision(decision: Decision, count: int) -> Decision:
     """A measured target as memberships in the terms that it would get as a column."""
-    values = decision.classes.astype(np.float64)[decision.codes]
-    memberships = np.ascontiguousarray(triangles(values, default_peaks(values[np.newaxis], count)[0])[:, :count])
+    values = decision.classes.astype(np.float64)[np.newaxis, decision.codes]
+    memberships = np.ascontiguousarray(triangles(values, default_peaks(values, count))[0, :, :count])
     return Decision(memberships.argmax(axis=1).astype(np.uint32), np.arange(count), memberships, decision.name)

@@ -124,4 +124,7 @@ class FuzzyDependency(Criterion):
 
 
 def _dependencies(slab: Slab, source: Source, picked: np.ndarray, terms: Terms, region: FuzzyRegion) -> np.ndarray:
-    return np.array([region.refine(attribute).dependency for attribute in terms.of_slab(slab, source, picked)])
+    found = np.empty(len(slab.codes))
+    for positions, attributes in terms.batches(slab, source, picked):
+        found[positions] = [region.refine(attribute).dependency for attribute in attributes]
+    return found[picked]

@@ -35,7 +35,10 @@ class Information(Knowledge, Criterion):
     @lazy
     def lost(self) -> int:
         """H(D | columns) - H(D | all), to which settled blocks add nothing."""
-        return self.entropy - (0 if self.residue is None else _sum_at(self.residue, self.partition.rows))
+        if (residue := self.residue) is None:
+            return self.entropy
+        rows = self.partition.rows
+        return self.entropy - sum(self.partition.each_stretch(lambda own: _sum_at(residue, rows[own])).values())
 
     @property
     def total(self) -> float:  # type: ignore[override]

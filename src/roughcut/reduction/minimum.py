@@ -105,7 +105,7 @@ def _column_costs(given: Costs, schema: Schema) -> np.ndarray:
     if not hasattr(given, "items") and np.shape(given) != costs.shape:
         raise RoughcutError(f"costs must map columns to their costs, or list one for each of the {len(costs)} columns.")
     for name, cost in given.items() if hasattr(given, "items") else enumerate(given):
-        [column] = schema.find([name])
+        column = schema.index(name)
         if not isinstance(cost, Real) or not 0 <= float(cost) < inf:
             raise RoughcutError(
                 f"The cost of {schema.name(column)!r} must be a number of at least 0, not {cost!r}. "

@@ -14,12 +14,8 @@ from roughcut.discretization.result import Discretization
 from roughcut.rules.rule import Condition
 from roughcut.table.encoding import leave_discrete_whole
 from roughcut.table.schema import Kind, Schema
-from roughcut.table.source import ArraySource, Source
+from roughcut.table.source import Source
 from roughcut.table.table import Table
-from roughcut.table.values import text_of
-
-FEW_ROWS = 8  # Up to here, looking each cell up costs less than reading a nominal column in bulk.
-_PLAIN = {str, int, float, bool, type(None)}
 
 
 @dataclass(frozen=True)
@@ -75,23 +71,7 @@ class Coding:
         """(columns x rows) codes, from what `select` gives."""
         if not len(self.columns):
             return np.zeros((0, source.shape[0]), np.int32)
-        if self._lookups and isinstance(source, ArraySource) and source.shape[0] <= FEW_ROWS:
-            cells = source.data[:, list(self._lookups)].T.tolist()
-            if {type(cell) for column in cells for cell in column} <= _PLAIN:
-                codes = self._numeric.codes(source).T
-                codes[list(self._lookups)] = list(map(_looked_up, cells, self._lookups.values()))
-                return codes
         return self.discretization.codes(source, threads).T
-
-    @cached_property
-    def _lookups(self) -> dict[int, dict[str, int]]:
-        categories = self.discretization.schema.categories
-        return {at: {name: code for code, name in enumerate(names)} for at, names in categories.items()}
-
-    @cached_property
-    def _numeric(self) -> Discretization:
-        schema = self.discretization.schema
-        return Discretization(replace(schema, set_aside=dict.fromkeys(schema.categories, "nominal")), self.cuts)
 
     def condition(self, position: int, low: int, high: int) -> Condition:
         """The codes from `low` to `high` in the user's names and units."""
@@ -117,11 +97,6 @@ def only(table: Table, columns: Sequence[int]) -> Table:
     """The same table with every other column set aside."""
     others = np.flatnonzero(~table.schema.mask(columns)).tolist()
     return replace(table, schema=replace(table.schema, set_aside=dict.fromkeys(others, "not chosen")))
-
-
-def _looked_up(cells: list[object], codes: dict[str, int]) -> list[int]:
-    missing, unseen = len(codes), len(codes) + 1
-    return [missing if cell is None or cell != cell else codes.get(text_of(cell), unseen) for cell in cells]
 
 
 def _between(name: str, low: list[str], high: list[str], below: str, above: str) -> str:

@@ -17,9 +17,7 @@ from roughcut.rules.concepts import BOUNDARIES, Blocks
 from roughcut.rules.induction import induce
 from roughcut.rules.matching import Matcher
 from roughcut.rules.result import RuleSet, Tallies
-from roughcut.table.encoding import Method, source_of
-from roughcut.table.fuzzy_table import FuzzyTable
-from roughcut.table.schema import Schema
+from roughcut.table.encoding import Method, bare_schema, source_of
 from roughcut.table.table import Table
 
 
@@ -31,9 +29,7 @@ class Lem2(Method):
 
     def table(self, X: Any, y: Any) -> Table:
         """What the reducer and the discretizer say about columns holds too."""
-        source = source_of(X)
-        names = X.names if isinstance(X, FuzzyTable) else source.names
-        schema = Schema(names, np.zeros(source.shape[1], np.int8))
+        schema = bare_schema(X, source_of(X))
         methods = [own for own in (self, self.find_reducer(), self.find_discretizer()) if own is not None]
         return Method(
             nominal=[column for own in methods for column in schema.find(own.nominal)],

@@ -16,7 +16,8 @@ from roughcut.runtime.slabs import Slabs
 from roughcut.scale.connection import active_cluster
 from roughcut.scale.held import HeldSource, check_rows
 from roughcut.scale.worker import Keeper
-from roughcut.table.source import FrameSource, is_dask
+from roughcut.table.containers import is_dask
+from roughcut.table.frames import FrameSource
 
 
 def hold_frame(X: Any, y: Any) -> tuple[HeldSource, Any]:

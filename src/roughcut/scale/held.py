@@ -9,7 +9,8 @@ import numpy as np
 
 from roughcut.errors import RoughcutError
 from roughcut.runtime.slabs import Slabs
-from roughcut.table.source import Source, not_in_memory
+from roughcut.table.containers import not_in_memory
+from roughcut.table.source import Source
 
 MOST_ROWS = 2**31 - 1
 

@@ -25,7 +25,7 @@ from roughcut.runtime.slabs import Slabs
 from roughcut.runtime.threads import thread_count
 from roughcut.scale.held import HeldSource, check_rows
 from roughcut.scale.scratch import Scratch
-from roughcut.table.source import FrameSource
+from roughcut.table.frames import FrameSource
 
 SAMPLE_BYTES = 1 << 20
 MEMORY_CELLS = 1 << 26  # Half a gigabyte of numbers. Above it, scratch files cost little beside the fit.

@@ -18,8 +18,8 @@ from roughcut.discretization.sweep import SortedSlab
 from roughcut.files.cells import Cells
 from roughcut.runtime.lazy import lazy
 from roughcut.scale.scratch import ScratchFile, loaded
+from roughcut.table.frames import FrameSource
 from roughcut.table.slab import Slab
-from roughcut.table.source import FrameSource
 
 HELD_SHARE = 0.5  # Of a worker's memory, beside what Python and its libraries take.
 LIBRARY_BYTES = 500_000_000

@@ -9,9 +9,9 @@ import narwhals as nw
 import numpy as np
 
 from roughcut.errors import RoughcutError
+from roughcut.table.containers import as_array, check_in_memory
 from roughcut.table.fuzzy_table import FuzzyTable, check_memberships
 from roughcut.table.ranks import rank_columns
-from roughcut.table.source import as_array, check_in_memory
 from roughcut.table.values import factorize, sort_categories, text_of
 
 UNDECIDED = np.iinfo(np.uint32).max

@@ -10,11 +10,12 @@ import numpy as np
 
 from roughcut.errors import IGNORED, RoughcutError, check_count, listing
 from roughcut.runtime.threads import thread_count
+from roughcut.table.containers import as_source, not_in_memory
 from roughcut.table.decision import UNDECIDED, Decision, read_decision
 from roughcut.table.fuzzy_table import FuzzyTable
 from roughcut.table.schema import Columns, Kind, Schema, find_identifiers, infer_kinds
 from roughcut.table.slab import Slab, encode_slab
-from roughcut.table.source import ArraySource, Source, as_source, not_in_memory
+from roughcut.table.source import ArraySource, Source
 from roughcut.table.table import Table
 from roughcut.table.values import text_of
 
@@ -45,7 +46,7 @@ class Method:
             raise not_in_memory("This method")
         source, decision, memberships, decided = _decided_rows(X, y)
         self.check_decision(decision)
-        schema = _bare_schema(X, source)
+        schema = bare_schema(X, source)
         kept, ignored = self.kept(schema), schema.find(self.ignore)
         if both := set(kept) & set(ignored):
             raise RoughcutError(f"{listing(schema.names(sorted(both)))} cannot be both ignored and kept or required.")
@@ -67,7 +68,7 @@ class Method:
 def table_as_it_is(X: Any, y: Any, columns: Columns = None, n_jobs: int | None = None) -> Table:
     """Encode a table to measure: only `columns` are usable, and any target will do."""
     source, decision, memberships, decided = _decided_rows(X, y)
-    schema = _bare_schema(X, source)
+    schema = bare_schema(X, source)
     if columns is not None:
         schema = replace(schema, set_aside=dict.fromkeys(set(range(len(schema))) - set(schema.find(columns)), IGNORED))
     table = _encode(source, decision, schema, [], thread_count(n_jobs))
@@ -99,8 +100,8 @@ def source_of(X: Any) -> Source:
     return ArraySource(X.strongest()) if isinstance(X, FuzzyTable) else as_source(X)
 
 
-def _bare_schema(X: Any, source: Source) -> Schema:
-    return Schema(X.names if isinstance(X, FuzzyTable) else source.names, np.zeros(source.shape[1], np.int8))
+def bare_schema(X: Any, source: Source) -> Schema:
+    return Schema.bare(X.names if isinstance(X, FuzzyTable) else source.names, source.shape[1])
 
 
 def _decided_rows(X: Any, y: Any) -> tuple[Source, Decision, Mapping[int, np.ndarray], np.ndarray | None]:

@@ -9,7 +9,7 @@ import narwhals as nw
 import numpy as np
 
 from roughcut.errors import RoughcutError
-from roughcut.table.schema import Columns, find_columns
+from roughcut.table.schema import Columns, Schema
 
 
 class FuzzyTable:
@@ -87,7 +87,7 @@ class FuzzyTable:
 
     def select(self, attributes: Columns) -> FuzzyTable:
         """Some of the attributes, by name or index."""
-        return self._part(slice(None), find_columns(attributes, self.names, len(self.names)))
+        return self._part(slice(None), Schema.bare(self.names, len(self.names)).find(attributes))
 
     def strongest(self) -> np.ndarray:
         """The crisp table: for a fuzzy attribute the name of each row's strongest term."""
@@ -123,13 +123,15 @@ def check_memberships(given: Any, title: str, terms: Sequence[str] | None = None
         raise RoughcutError(f"The memberships of {title} must be numbers from 0 to 1 ({error}).") from error
     if memberships.ndim != 2 or not memberships.shape[1]:
         raise RoughcutError(f"The memberships of {title} must be (rows x terms), not of shape {memberships.shape}.")
-    for row, term in np.argwhere((memberships < 0) | (memberships > 1))[:1].tolist():
+    memberships[np.isnan(memberships)] = 0
+    if (outside := (memberships < 0) | (memberships > 1)).any():
+        row, term = np.argwhere(outside)[0].tolist()
         raise RoughcutError(
             f"Memberships must lie in [0, 1], but {title} has {memberships[row, term]:g} for the term "
             f"{terms[term] if terms else term!r} in data row {row + 1}. "
             "Scale them, or pass the raw values as one column."
         )
-    return np.nan_to_num(memberships, copy=False)
+    return memberships
 
 
 def _common_length(columns: Iterable[Any]) -> int:

@@ -10,6 +10,7 @@ from numbers import Integral
 import numpy as np
 
 from roughcut.errors import RoughcutError, find_column
+from roughcut.runtime.lazy import lazy
 
 Columns = str | int | Iterable[str | int] | None
 
@@ -32,6 +33,11 @@ class Schema:
     dated: frozenset[int] = frozenset()
     set_aside: Mapping[int, str] = field(default_factory=dict)
 
+    @classmethod
+    def bare(cls, names: Sequence[str] | None, width: int) -> Schema:
+        """Of columns that have not been read yet."""
+        return cls(names, np.zeros(width, np.int8))
+
     def __len__(self) -> int:
         return len(self.kinds)
 
@@ -41,42 +47,40 @@ class Schema:
     def names(self, columns: Iterable[int] | None = None) -> list[str]:
         return [self.name(column) for column in (range(len(self)) if columns is None else columns)]
 
+    @lazy
+    def positions(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.names())}
+
     def find(self, columns: Columns) -> list[int]:
-        return find_columns(columns, self.given_names, len(self))
+        """Names or indices, one or several, or a mask, as indices without repeats."""
+        if columns is None:
+            return []
+        wanted = list(columns) if isinstance(columns, Iterable) and not isinstance(columns, str) else [columns]
+        if wanted and len(wanted) == len(self) and all(isinstance(flag, bool | np.bool_) for flag in wanted):
+            return np.flatnonzero(np.array(wanted)).tolist()
+        return list(dict.fromkeys(map(self.index, wanted)))
+
+    def index(self, column: object) -> int:
+        """One column's index, from its name or index."""
+        if isinstance(column, str):
+            return self.positions[column] if column in self.positions else find_column(column, self.names())
+        if isinstance(column, Integral) and -len(self) <= int(column) < len(self):
+            return int(column) % len(self)
+        raise RoughcutError(f"There is no column {column!r}. Give a name, or an index from 0 to {len(self) - 1}.")
 
     def mask(self, columns: Iterable[int]) -> np.ndarray:
         mask = np.zeros(len(self), dtype=bool)
         mask[list(columns)] = True
         return mask
 
-    @property
+    @lazy
     def usable(self) -> np.ndarray:
         return np.flatnonzero(~self.mask(self.set_aside))
 
-    @property
+    @lazy
     def numeric(self) -> np.ndarray:
         """The usable columns that can be cut."""
         return np.flatnonzero(~self.mask(self.set_aside) & (self.kinds != Kind.NOMINAL))
-
-
-def find_columns(columns: Columns, names: Sequence[str] | None, width: int) -> list[int]:
-    """Names or indices, one or several, as indices without repeats."""
-    if columns is None:
-        return []
-    wanted = list(columns) if isinstance(columns, Iterable) and not isinstance(columns, str) else [columns]
-    if wanted and len(wanted) == width and all(isinstance(flag, bool | np.bool_) for flag in wanted):
-        return np.flatnonzero(np.array(wanted)).tolist()
-    known = (names or [f"x{index}" for index in range(width)]) if any(isinstance(one, str) for one in wanted) else []
-    exact = {name: index for index, name in enumerate(known)}
-    found = []
-    for column in wanted:
-        if isinstance(column, str):
-            found.append(exact[column] if column in exact else find_column(column, known))
-        elif isinstance(column, Integral) and -width <= int(column) < width:
-            found.append(int(column) % width)
-        else:
-            raise RoughcutError(f"There is no column {column!r}. Give a name, or an index from 0 to {width - 1}.")
-    return list(dict.fromkeys(found))
 
 
 def infer_kinds(facts: np.ndarray, nominal: np.ndarray, dated: np.ndarray) -> np.ndarray:

@@ -1,22 +1,21 @@
-"""The user's array or data frame, read a few columns at a time and never changed."""
+"""A table's values, read a few columns at a time and never changed."""
 
 from __future__ import annotations
 
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from os import PathLike
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
-import narwhals as nw
 import numpy as np
 
-from roughcut.errors import RoughcutError, listing
-from roughcut.runtime.lazy import lazy
+from roughcut.errors import RoughcutError
 from roughcut.runtime.place import Place
 from roughcut.runtime.slabs import Slabs
-from roughcut.table.values import Values, read_values
+from roughcut.table.values import read_texts, read_values
+
+Result = TypeVar("Result")
 
 TILE_CELLS = 65_536  # Rows turn into columns fastest in pieces that stay in the processor's cache.
 
@@ -67,7 +66,7 @@ class Source(ABC):
         return Slabs.of([self.select(slice(*ends)) for ends in itertools.pairwise(firsts)], firsts, place)
 
 
-class _MemorySource(Source):
+class MemorySource(Source):
     def __init__(self, data: Any) -> None:
         self.data = data
         self.shape = data.shape
@@ -82,24 +81,20 @@ class _MemorySource(Source):
     @abstractmethod
     def column(self, position: int) -> Any: ...
 
-    def select(self, columns: slice | np.ndarray) -> _MemorySource:
-        if isinstance(columns, np.ndarray) and len(columns) and (np.diff(columns) == 1).all():
-            columns = slice(columns[0], columns[-1] + 1)
-        if isinstance(columns, slice) and (columns.start, columns.stop) == (0, self.shape[1]):
-            return self
-        part = self._cells()[:, columns]
-        return (
-            type(self)(part) if part.shape[1] else ArraySource(np.empty((self.shape[0], 0)))
-        )  # Polars forgets its rows.
+    @abstractmethod
+    def _part(self, columns: slice | np.ndarray) -> MemorySource: ...
 
-    def take(self, rows: np.ndarray) -> Source:
-        return type(self)(self._cells()[rows])
-
-    def _cells(self) -> Any:
-        return getattr(self.data, "iloc", self.data)
+    def select(self, columns: slice | np.ndarray) -> MemorySource:
+        if isinstance(columns, np.ndarray):
+            if not len(columns):  # Polars would forget its rows.
+                return ArraySource(np.empty((self.shape[0], 0)))
+            if (columns[1:] - columns[:-1] == 1).all():
+                columns = slice(int(columns[0]), int(columns[-1]) + 1)
+        whole = isinstance(columns, slice) and (columns.start, columns.stop) == (0, self.shape[1])
+        return self if whole else self._part(columns)
 
     def read(self, as_text: Collection[int] = ()) -> Batch:
-        plain = self.plain()
+        plain = self.plain().copy()
         plain[list(as_text)] = False
         if plain.all() and len(plain):
             return Batch(_transposed(self.array()), {}, set())
@@ -107,7 +102,7 @@ class _MemorySource(Source):
         if plain.any():
             batch.numbers[plain] = self.select(np.flatnonzero(plain)).array().T
         for position in np.flatnonzero(~plain).tolist():
-            values = self._values(position, position in as_text)
+            values = self._read(read_values, position, position in as_text)
             batch.numbers[position] = values.numbers
             if values.categories is not None:
                 batch.categories[position] = values.categories
@@ -115,15 +110,19 @@ class _MemorySource(Source):
                 batch.dated.add(position)
         return batch
 
-    def _values(self, position: int, as_text: bool) -> Values:
+    def texts(self, position: int) -> tuple[np.ndarray, list[str]]:
+        """A column as categories: see `read_texts`."""
+        return self._read(read_texts, position)
+
+    def _read(self, reader: Callable[..., Result], position: int, *options: Any) -> Result:
         try:
-            return read_values(self.column(position), as_text)
+            return reader(self.column(position), *options)
         except TypeError as error:
             which = f"Column {self.names[position]!r}" if self.names else "A column"
             raise RoughcutError(f"{which} holds lists or objects ({error}). Leave it out with `ignore`.") from error
 
 
-class ArraySource(_MemorySource):
+class ArraySource(MemorySource):
     def plain(self) -> np.ndarray:
         return np.full(self.shape[1], self.data.dtype.kind in "iuf")
 
@@ -140,99 +139,17 @@ class ArraySource(_MemorySource):
     def column(self, position: int) -> np.ndarray:
         return self.data[:, position]
 
+    def take(self, rows: np.ndarray) -> ArraySource:
+        return ArraySource(self.data[rows])
 
-class FrameSource(_MemorySource):
-    """A pandas or Polars frame. Plain numbers leave it in bulk: asking column by column is slow on a wide one."""
-
-    @lazy
-    def names(self) -> list[str]:
-        return [str(name) for name in list(self.data.columns)]
-
-    @lazy
-    def _dtypes(self) -> list[Any]:
-        return list(self.data.dtypes)
-
-    @lazy
-    def _distinct_dtypes(self) -> dict[Any, bool]:
-        return {dtype: _is_plain(dtype) for dtype in set(self._dtypes)}
-
-    def plain(self) -> np.ndarray:
-        if all(self._distinct_dtypes.values()):
-            return np.ones(self.shape[1], dtype=bool)
-        return np.array([self._distinct_dtypes[dtype] for dtype in self._dtypes])
-
-    def array(self) -> np.ndarray:
-        return self.data.to_numpy()
-
-    def integers(self) -> np.ndarray | None:
-        whole = self.plain().all() and all("int" in str(dtype).lower() for dtype in self._distinct_dtypes)
-        return array if whole and (array := self.array()).dtype.kind in "iu" else None
-
-    def column(self, position: int) -> Any:
-        return self._cells()[:, position]
+    def _part(self, columns: slice | np.ndarray) -> ArraySource:
+        return ArraySource(columns_of(self.data, columns))
 
 
-def as_source(X: Any) -> Source:
-    """Wrap a table of any supported kind, without copying it."""
-    if isinstance(X, Source):
-        return X
-    if hasattr(X, "tocsr"):
-        raise RoughcutError("Sparse matrices are not supported. Pass X.toarray().")
-    if isinstance(X, str | PathLike | Mapping):
-        raise RoughcutError(f"X must be an array or a data frame, not a {type(X).__name__}. read_table opens a file.")
-    if not isinstance(X, np.ndarray | list):
-        if hasattr(X, "iloc") and X.ndim == 2 and not X.columns.is_unique:
-            repeats = listing(X.columns[X.columns.duplicated()].unique())
-            raise RoughcutError(f"Several columns have the same name: {repeats}. Rename them.")
-        check_in_memory(X)
-        frame = nw.from_native(X, eager_only=True, pass_through=True)
-        if isinstance(frame, nw.DataFrame):
-            return FrameSource(X if frame.implementation.is_pandas() else frame.to_polars())
-    array = as_array(X)
-    if array.ndim != 2:
-        raise RoughcutError(
-            f"Expected a table of rows and columns, but X has shape {array.shape}. Reshape your data: "
-            "X.reshape(-1, 1) for one column, X.reshape(1, -1) for one row."
-        )
-    return ArraySource(array)
-
-
-def is_dask(data: Any) -> bool:
-    return hasattr(data, "__dask_graph__") and data.__dask_graph__() is not None
-
-
-def not_in_memory(what: str = "This") -> RoughcutError:
-    return RoughcutError(
-        f"{what} needs the table in memory, and will not gather it by itself. If it fits, load it: .compute() on a "
-        "Dask DataFrame, read_table for files, or the command without --workers and --scheduler. MIBARK, QuickReduct, "
-        "FuzzyMIReducer and the discretizers are fitted where the table is, except with the minimum discretizer or "
-        'measure="min".'
-    )
-
-
-def check_in_memory(data: Any) -> None:
-    if is_dask(data):  # NumPy would gather it without a word.
-        raise not_in_memory()
-    if hasattr(data, "sink_parquet"):
-        raise RoughcutError("This is a LazyFrame. Call .collect() on it, or open large files with roughcut.scan_table.")
-
-
-def as_array(values: Any) -> np.ndarray:
-    """An array in which a list's numbers stay numbers beside text, and masked values are missing."""
-    if isinstance(values, np.ma.MaskedArray):
-        return np.where(
-            np.ma.getmaskarray(values), np.array(np.nan if values.dtype.kind in "iuf" else None), values.data
-        )
-    array = np.asarray(values)
-    if array.dtype.kind == "c":
-        raise RoughcutError("Complex data not supported. Pass the real and imaginary parts as two columns.")
-    return np.array(values, dtype=object) if array.dtype.kind == "U" and isinstance(values, list | tuple) else array
-
-
-def _is_plain(dtype: Any) -> bool:
-    if hasattr(dtype, "is_float"):
-        return dtype.is_float() or (dtype.is_integer() and "128" not in str(dtype))
-    return isinstance(dtype, np.dtype) and dtype.kind in "iuf"
+def columns_of(array: np.ndarray, columns: slice | np.ndarray) -> np.ndarray:
+    """Indexing goes column by column, which reads an array that is stored by rows many times over."""
+    by_rows = isinstance(columns, np.ndarray) and array.flags.c_contiguous
+    return array.take(columns, axis=1) if by_rows else array[:, columns]  # type: ignore[arg-type]
 
 
 def _transposed(array: np.ndarray) -> np.ndarray:

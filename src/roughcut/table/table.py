@@ -44,7 +44,7 @@ class Table:
     def rows(self) -> int:
         return len(self.y) // self.levels
 
-    @lazy
+    @property
     def usable(self) -> np.ndarray:
         return self.schema.usable
 

@@ -9,6 +9,8 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 
+FEW_VALUES = 32  # A dict takes these in less time than NumPy needs to start sorting.
+
 
 @dataclass(frozen=True)
 class Values:
@@ -24,12 +26,30 @@ def read_values(column: Any, as_text: bool = False) -> Values:
     if not as_text and (values := _read_typed(column)):
         return values
     codes, distinct = factorize(column)
-    if not as_text and str(column.dtype) == "object" and (values := _read_objects(distinct)):
+    if not as_text and str(column.dtype) == "object" and (values := read_objects(distinct)):
         return Values(np.append(values.numbers, np.nan)[codes], dated=values.dated)
-    texts = distinct if _all_text(distinct) else [text_of(value) for value in distinct]
+    texts = _texts_of(distinct)
     categories = sort_categories(texts)
     position = {text: index for index, text in enumerate(categories)}
     return Values(np.array([*map(position.__getitem__, texts), np.nan])[codes], categories)
+
+
+def read_texts(column: Any) -> tuple[np.ndarray, list[str]]:
+    """As `factorize`, with the names of the values."""
+    codes, distinct = factorize(column)
+    return codes, _texts_of(distinct)
+
+
+def read_objects(distinct: list[Any]) -> Values | None:
+    """Python objects as numbers, if all are numbers or all are dates."""
+    if all(isinstance(value, Real | Decimal) and not isinstance(value, bool) for value in distinct):
+        return Values(np.array(distinct, dtype=np.float64))
+    if all(isinstance(value, date) for value in distinct):
+        moments = (value if isinstance(value, datetime) else datetime.combine(value, time()) for value in distinct)
+        return Values(
+            np.array([moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() for moment in moments]), dated=True
+        )
+    return None
 
 
 def factorize(column: Any) -> tuple[np.ndarray, list[Any]]:
@@ -39,14 +59,14 @@ def factorize(column: Any) -> tuple[np.ndarray, list[Any]]:
         return codes, distinct.tolist()
     if not isinstance(column, np.ndarray):
         codes, found = _factorize_polars(column)
-    elif column.dtype.kind in "OT":
+    elif column.dtype.kind in "OT" or len(column) <= FEW_VALUES:
         position: dict[Any, int] = {}
         codes = np.array([position.setdefault(value, len(position)) for value in column.tolist()], dtype=np.intp)
         found = list(position)
     else:
         distinct, codes = np.unique(column, return_inverse=True)
         found = distinct.tolist()
-    if _all_text(found):
+    if _all_text(found) or not any(map(_is_missing, found)):
         return codes, found
     present = np.array([*(not _is_missing(value) for value in found), False])
     renumbered = np.where(present, np.cumsum(present) - 1, -1)
@@ -84,6 +104,10 @@ def sort_categories(texts: list[str]) -> list[str]:
         return ordered
 
 
+def _texts_of(values: list[Any]) -> list[str]:
+    return values if _all_text(values) else list(map(text_of, values))
+
+
 def _all_text(values: list[Any]) -> bool:
     return set(map(type, values)) == {str}
 
@@ -106,14 +130,3 @@ def _read_typed(column: Any) -> Values | None:
     if series.dtype in (nw.Date, nw.Datetime):
         return Values(series.dt.timestamp("us").cast(nw.Float64).to_numpy() / 1e6, dated=True)
     return _read_typed(series.to_numpy()) if series.dtype == nw.Duration else None
-
-
-def _read_objects(distinct: list[Any]) -> Values | None:
-    if all(isinstance(value, Real | Decimal) and not isinstance(value, bool) for value in distinct):
-        return Values(np.array(distinct, dtype=np.float64))
-    if all(isinstance(value, date) for value in distinct):
-        moments = (value if isinstance(value, datetime) else datetime.combine(value, time()) for value in distinct)
-        return Values(
-            np.array([moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() for moment in moments]), dated=True
-        )
-    return None

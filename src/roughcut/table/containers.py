@@ -1,0 +1,70 @@
+"""What users may pass as a table, and what to tell them about anything else."""
+
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+
+from roughcut.errors import RoughcutError, listing
+from roughcut.table.frames import CopyingFrameSource
+from roughcut.table.source import ArraySource, Source
+
+
+def as_source(X: Any) -> Source:
+    """Wrap a table of any supported kind, without copying it."""
+    if isinstance(X, Source):
+        return X
+    if hasattr(X, "tocsr"):
+        raise RoughcutError("Sparse matrices are not supported. Pass X.toarray().")
+    if isinstance(X, str | PathLike | Mapping):
+        raise RoughcutError(f"X must be an array or a data frame, not a {type(X).__name__}. read_table opens a file.")
+    if not isinstance(X, np.ndarray | list):
+        if hasattr(X, "iloc") and X.ndim == 2 and not X.columns.is_unique:
+            repeats = listing(X.columns[X.columns.duplicated()].unique())
+            raise RoughcutError(f"Several columns have the same name: {repeats}. Rename them.")
+        check_in_memory(X)
+        if nw.dependencies.is_pandas_dataframe(X) or nw.dependencies.is_polars_dataframe(X):
+            return CopyingFrameSource(X)
+        if isinstance(frame := nw.from_native(X, eager_only=True, pass_through=True), nw.DataFrame):
+            return CopyingFrameSource(frame.to_polars())
+    array = as_array(X)
+    if array.ndim != 2:
+        raise RoughcutError(
+            f"Expected a table of rows and columns, but X has shape {array.shape}. Reshape your data: "
+            "X.reshape(-1, 1) for one column, X.reshape(1, -1) for one row."
+        )
+    return ArraySource(array)
+
+
+def is_dask(data: Any) -> bool:
+    return hasattr(data, "__dask_graph__") and data.__dask_graph__() is not None
+
+
+def not_in_memory(what: str = "This") -> RoughcutError:
+    return RoughcutError(
+        f"{what} needs the table in memory, and will not gather it by itself. If it fits, load it: .compute() on a "
+        "Dask DataFrame, read_table for files, or the command without --workers and --scheduler. MIBARK, QuickReduct, "
+        "FuzzyMIReducer and the discretizers are fitted where the table is, except with the minimum discretizer or "
+        'measure="min".'
+    )
+
+
+def check_in_memory(data: Any) -> None:
+    if is_dask(data):  # NumPy would gather it without a word.
+        raise not_in_memory()
+    if hasattr(data, "sink_parquet"):
+        raise RoughcutError("This is a LazyFrame. Call .collect() on it, or open large files with roughcut.scan_table.")
+
+
+def as_array(values: Any) -> np.ndarray:
+    """An array in which a list's numbers stay numbers beside text, and masked values are missing."""
+    if isinstance(values, np.ma.MaskedArray):
+        return np.where(
+            np.ma.getmaskarray(values), np.array(np.nan if values.dtype.kind in "iuf" else None), values.data
+        )
+    array = np.asarray(values)
+    if array.dtype.kind == "c":
+        raise RoughcutError("Complex data not supported. Pass the real and imaginary parts as two columns.")
+    return np.array(values, dtype=object) if array.dtype.kind == "U" and isinstance(values, list | tuple) else array

@@ -1,0 +1,108 @@
+"""A pandas or Polars frame as a source."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from roughcut.runtime.lazy import lazy
+from roughcut.table.source import ArraySource, MemorySource
+
+COPIED_CELLS = 16_000_000
+FEW_COLUMNS = 64
+
+
+class FrameSource(MemorySource):
+    """Plain numbers leave the frame in bulk: asking column by column is slow on a wide one."""
+
+    @lazy
+    def names(self) -> list[str]:
+        columns = self.data.columns
+        return columns if isinstance(columns, list) else list(map(str, columns.tolist()))
+
+    @lazy
+    def _dtypes(self) -> list[Any]:
+        dtypes = self.data.dtypes
+        return dtypes if isinstance(dtypes, list) else dtypes.tolist()
+
+    @lazy
+    def _plain_types(self) -> dict[Any, bool]:
+        return {dtype: _is_plain(dtype) for dtype in set(self._dtypes)}
+
+    @lazy
+    def _plain(self) -> np.ndarray:
+        if all(self._plain_types.values()):
+            return np.ones(self.shape[1], dtype=bool)
+        return np.array([self._plain_types[dtype] for dtype in self._dtypes])
+
+    def plain(self) -> np.ndarray:
+        return self._plain
+
+    def array(self) -> np.ndarray:
+        return self.data.to_numpy()
+
+    def integers(self) -> np.ndarray | None:
+        whole = self._plain.all() and all(map(_is_integer, self._plain_types))
+        return array if whole and (array := self.array()).dtype.kind in "iu" else None
+
+    def column(self, position: int) -> Any:
+        return self.data.iloc[:, position] if hasattr(self.data, "iloc") else self.data.to_series(position)
+
+    def take(self, rows: np.ndarray) -> FrameSource:
+        return type(self)(getattr(self.data, "iloc", self.data)[rows])
+
+    def columns(self, positions: slice | np.ndarray) -> Any:
+        """Some columns as a frame, by the way that is quickest in its library."""
+        if hasattr(self.data, "iloc"):
+            return self.data.iloc[:, positions] if isinstance(positions, slice) else self.data.take(positions, axis=1)
+        wanted = np.arange(self.shape[1])[positions].tolist()
+        return self.data[:, wanted] if len(wanted) <= FEW_COLUMNS else self.data[[self.names[at] for at in wanted]]
+
+    def filled(self, values: np.ndarray) -> Any:
+        """A frame like this one, of integers or texts."""
+        if hasattr(self.data, "iloc"):
+            return type(self.data)(values, index=self.data.index, columns=self.data.columns, copy=False)
+        import polars as pl
+
+        if values.dtype == object:
+            return pl.DataFrame(values.T.tolist(), dict.fromkeys(self.names, pl.String), orient="col")
+        if 0 < len(values) < self.shape[1]:  # Polars takes columns one by one, in Python, but splits rows by itself.
+            return pl.Series(values.ravel()).reshape(values.shape).arr.to_struct(self.names).struct.unnest()
+        return pl.DataFrame(values, self.names, orient="row")
+
+    def _part(self, columns: slice | np.ndarray) -> MemorySource:
+        return type(self)(self.columns(columns))
+
+
+class CopyingFrameSource(FrameSource):
+    """Each question to a frame costs as much as thousands of cells, so one of modest size is asked only once."""
+
+    def select(self, columns: slice | np.ndarray) -> MemorySource:
+        wanted = np.arange(self.shape[1])[columns]
+        worthwhile = len(wanted) > FEW_COLUMNS or self.shape[1] <= 2 * FEW_COLUMNS or "_copy" in vars(self)
+        if len(wanted) and worthwhile and self._plain[wanted].all() and self._copy:
+            return self._copy.select(self._plain.cumsum()[wanted] - 1)
+        return super().select(columns)
+
+    @lazy
+    def _copy(self) -> ArraySource | None:
+        """The plain columns, unless they are large, or hold integers too long for the floats beside them."""
+        plain = np.flatnonzero(self._plain)
+        if self.shape[0] * len(plain) > COPIED_CELLS:
+            return None
+        array = super().select(plain).array()
+        rounded = (
+            array.dtype.kind == "f" and any(map(_is_integer, self._plain_types)) and (np.abs(array) >= 2.0**53).any()
+        )
+        return None if rounded else ArraySource(array)
+
+
+def _is_plain(dtype: Any) -> bool:
+    if hasattr(dtype, "is_float"):
+        return dtype.is_float() or (dtype.is_integer() and "128" not in str(dtype))
+    return isinstance(dtype, np.dtype) and dtype.kind in "iuf"
+
+
+def _is_integer(dtype: Any) -> bool:
+    return "int" in str(dtype).lower()
