@@ -8,7 +8,8 @@ import polars as pl
 import pytest
 
 import roughcut as rc
-from roughcut.files import batches, staging
+from roughcut.files import ReadOptions, batches, staging
+from roughcut.files.parts import Part
 from roughcut.runtime import place
 from roughcut.scale import connection, scanning
 
@@ -118,6 +119,31 @@ def test_batches_give_what_one_reading_gives(form, output, table, roughcut, tmp_
     assert "Wrote 600 rows" in roughcut("apply", "model.json", "new.csv", "--output", output).out
     for one, many in zip(rc.read_table(tmp_path / f"one-{output}"), rc.read_table(tmp_path / output), strict=True):
         assert many.equals(one)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_wide_rows_come_in_larger_batches(suffix, table, tmp_path, monkeypatch):
+    def lengths():
+        stretches = batches.stretches(Part(tmp_path / f"whole.{suffix}"), ReadOptions())
+        return [len(cells.row_numbers) for stretch in stretches for cells in stretch.batches(ReadOptions(), None)]
+
+    monkeypatch.setattr(batches, "BATCH_BYTES", 2000)
+    narrow = lengths()
+    monkeypatch.setattr(batches, "WIDE_ROW_BYTES", 10)
+    wide = lengths()
+    assert sum(narrow) == sum(wide) == len(table)
+    assert 1 < len(wide) < len(narrow) / 4
+
+
+def test_numbers_keep_their_spelling_beside_a_folders_keys(roughcut, tmp_path):
+    for site, rows in {"a": "1.50,0.10,no\n2.50,0.20,yes\n", "b": "3.50,0.30,yes\n1.00,0.40,no\n"}.items():
+        (tmp_path / "data" / f"site={site}").mkdir(parents=True)
+        (tmp_path / "data" / f"site={site}" / "rows.csv").write_text(f"size,noise,ill\n{rows}")
+    assert roughcut("reduce", "data", "--require", "site", "--save", "model.json", "--output", "kept.csv").status == 0
+    assert roughcut("apply", "model.json", "data", "--output", "applied.csv").status == 0
+    for name in ("kept.csv", "applied.csv"):
+        lines = (tmp_path / name).read_text("utf-8-sig").split()
+        assert lines == ["site,size,ill", "a,1.50,no", "a,2.50,yes", "b,3.50,yes", "b,1.00,no"]
 
 
 def test_a_late_batch_reports_its_own_row_and_nothing_is_written(table, roughcut, tmp_path, monkeypatch):

@@ -1,5 +1,7 @@
 """The commands, and how a run ends: with a result, a message, or Ctrl-C."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -50,6 +52,9 @@ def _about(
 
 
 def main() -> None:
+    # Nearly all objects here live to the end. Searching them for garbage again and again is a tenth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

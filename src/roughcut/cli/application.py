@@ -17,6 +17,7 @@ from roughcut.errors import RoughcutError, listing
 from roughcut.files import TableFile
 from roughcut.reduction.result import Reduction
 from roughcut.rules.result import RuleSet
+from roughcut.runtime.lazy import lazy
 from roughcut.storage.model import Model
 from roughcut.table.fuzzy_table import split_term
 from roughcut.table.schema import Schema
@@ -42,7 +43,7 @@ class Application:
         needed = [name for name in needed if name not in terms.values()] + list(terms)
         return cls(model, needed, model.origin.readings)
 
-    @property
+    @lazy
     def unread(self) -> set[str]:
         """The fitted columns that neither the result nor the output needs."""
         model = self.model

@@ -11,6 +11,7 @@ from roughcut.cli.input import Input
 from roughcut.discretization.result import Discretization
 from roughcut.errors import RoughcutError
 from roughcut.files import TableFile, check_output
+from roughcut.files.cells import frame_of
 from roughcut.files.parts import find_parts
 from roughcut.storage.model import Model, Origin, write_model
 from roughcut.table.containers import as_source
@@ -45,10 +46,10 @@ def discretized_frame(
     usable = dict(zip(schema.names(schema.usable.tolist()), schema.usable.tolist(), strict=True))
     blank = pl.Series(np.zeros(file.frame.height))
     codes = result.codes(
-        as_source(pl.DataFrame({name: file.frame[name] if name in usable else blank for name in schema.names()}))
+        as_source(frame_of({name: file.frame[name] if name in usable else blank for name in schema.names()}))
     )
     coded = {name: pl.Series(codes[:, column]) for name, column in usable.items()}
     if encode == "label":
         coded = {name: pl.Series(result.labels(usable[name])).gather(own) for name, own in coded.items()}
     kept = file.kept([name for name in columns if name not in usable], output).to_dict()
-    return pl.DataFrame({name: coded[name] if name in coded else kept[name] for name in columns})
+    return frame_of({name: coded[name] if name in coded else kept[name] for name in columns})

@@ -17,7 +17,7 @@ from roughcut.files.batches import Stretch, stretches
 from roughcut.files.cells import NoRows
 from roughcut.files.joining import merged_notes
 from roughcut.files.options import check_readings
-from roughcut.files.parts import Part
+from roughcut.files.parts import Part, for_elsewhere
 from roughcut.files.reading import understand
 from roughcut.runtime.place import Place
 from roughcut.runtime.progress import report
@@ -48,10 +48,8 @@ def write_applied(
 ) -> tuple[tuple[int, int], list[str]]:
     """The shape of what was written, and the notes on the files."""
     check_readings(application.readings)
-    absolute = [replace(part, path=part.path.absolute()) for part in parts] if cluster else parts
-    if cluster and any(str(part.path) == "-" for part in parts):
-        raise RoughcutError("A cluster cannot read standard input. Save it as a file.")
-    calls = [(stretch,) for part in absolute for stretch in stretches(part, options, application.unread)]
+    parts = for_elsewhere(parts) if cluster else parts
+    calls = [(stretch,) for part in parts for stretch in stretches(part, options, application.unread)]
     shared, notes = (application, options, output), list[tuple[Part, str]]()
     done = cluster.stream(_all_applied, calls, shared) if cluster else (_applied(own, *shared) for (own,) in calls)
     return write_batches(_frames(_reported(done, len(calls)), notes), output), merged_notes(notes)
@@ -60,7 +58,7 @@ def write_applied(
 def _applied(stretch: Stretch, application: Application, options: ReadOptions, output: Path) -> Iterator[_Batch]:
     for cells in stretch.batches(options, application.readings):
         with stretch.part.blamed():
-            file = understand(cells, options, application.readings)
+            file = understand(cells, options, application.readings, application.unread)
             readings = {name: file.readings[name] for name in application.readings.keys() & file.readings.keys()}
             yield _Batch(stretch.part, application.apply(file, output), file.notes, readings)
 

@@ -13,6 +13,7 @@ from roughcut.files.parts import Part
 from roughcut.files.roles import named
 
 BATCH_BYTES = 1 << 25
+WIDE_ROW_BYTES, WIDE_FACTOR = 1 << 17, 8  # Each batch costs time for each column, so wide rows come in larger ones.
 QUOTED_BYTES = 1 << 20  # A quote that stays open for longer is part of a cell, like the one in 5".
 
 
@@ -28,7 +29,7 @@ class Stretch:
         """The cells, with their columns named."""
         with self.part.blamed():
             if self.rows is None or self.positions is None:
-                found = _batches(self.part.path, options, like or {}, size or BATCH_BYTES)
+                found = _batches(self.part.path, options, like or {}, size)
             else:
                 found = iter([parquet.read_some(self.part.path, self.positions, self.rows)])
             for cells in found:
@@ -41,7 +42,7 @@ def stretches(part: Part, options: ReadOptions, unread: Collection[str] = (), si
         if is_parquet(part.path, options):
             rows, names = parquet.shape(part.path)
             positions = [at for at, name in enumerate(names) if name not in unread] or [0]
-            step = max(1, (size or BATCH_BYTES) // (8 * len(positions)))
+            step = max(1, (size or _batch_bytes(8 * len(positions))) // (8 * len(positions)))
             return [Stretch(part, range(at, min(at + step, rows)), positions) for at in range(0, max(rows, 1), step)]
     return [Stretch(part)]
 
@@ -56,9 +57,15 @@ def is_parquet(path: Path, options: ReadOptions) -> bool:
     return start.startswith(b"PAR1") and formats.binary_format(start, path, options) == "parquet"
 
 
-def _batches(path: Path, options: ReadOptions, like: Readings, size: int) -> Iterator[Cells]:
+def _batch_bytes(row_bytes: int) -> int:
+    return BATCH_BYTES * (WIDE_FACTOR if row_bytes > WIDE_ROW_BYTES else 1)
+
+
+def _batches(path: Path, options: ReadOptions, like: Readings, size: int | None) -> Iterator[Cells]:
     with source.opened(path) as stream:
-        data = _whole_rows(stream, size)
+        data = _whole_rows(stream, size or BATCH_BYTES)
+        size = size or _batch_bytes(data.find(b"\n", len(data) // 2) - data.rfind(b"\n", 0, len(data) // 2))
+        data += _whole_rows(stream, size - len(data)) if len(data) < size else b""
         if len(data) < size or not _is_delimited(data, path, options):
             yield formats.parse(data + source.drain(stream), path, options, like)
             return

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -36,8 +36,8 @@ class Cells:
     """What stands for a missing value, besides an empty cell."""
     separator: str | None = None
     """None where the format itself writes numbers, and so with a decimal point."""
-    respell: Callable[[], list[pl.Series]] | None = None
-    """Fetches the columns as text, where the reader went straight to numbers."""
+    respell: Callable[[Sequence[int]], list[pl.Series]] | None = None
+    """Fetches the columns at some positions as text, where the reader went straight to numbers."""
     stored: list[pl.Series] | None = None
     """The columns in Parquet's own types."""
     files: Sequence[tuple[int, str]] = ()
@@ -48,9 +48,13 @@ class Cells:
             return [items[at] for at in positions]
 
         whole = self.respell
-        respell = whole and (lambda: pick(whole()))
+        respell = whole and (lambda wanted: whole([positions[at] for at in wanted]))
         stored = self.stored and pick(self.stored)
         return replace(self, names=pick(self.names), columns=pick(self.columns), respell=respell, stored=stored)
+
+    def spelled(self, positions: Sequence[int]) -> list[pl.Series]:
+        """Some columns as the file has them."""
+        return self.respell(positions) if self.respell and positions else [self.columns[at] for at in positions]
 
     def where(self, at: int) -> str:
         """The row at a position, as its file numbers it."""
@@ -70,6 +74,11 @@ class NoRows(RoughcutError):
 
 def numbered_name(position: int) -> str:
     return f"column_{position + 1}"
+
+
+def frame_of(columns: Mapping[str, pl.Series]) -> pl.DataFrame:
+    """Polars takes a list several times as fast as a mapping, which tells on a wide table."""
+    return pl.DataFrame(list(columns.values()), schema=list(columns))
 
 
 def repeated(names: Iterable[str]) -> list[str]:

@@ -23,7 +23,6 @@ Item = TypeVar("Item")
 class Column:
     values: pl.Series
     reading: dict[str, Any]
-    markers: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -46,8 +45,9 @@ class Request:
 
     def extra(self, key: str, name: str) -> list[str]:
         """A column's further "missing" markers or "literal" values."""
+        given = getattr(self.options, key)
         saved = self.like[name].get(key, ()) if name in self.like else ()
-        return list(dict.fromkeys([*saved, *getattr(self.options, key)]))
+        return list(dict.fromkeys([*saved, *given])) if saved or given else []
 
     def markers(self, name: str, cells: Cells) -> tuple[str, ...]:
         literal, extra = self.extra("literal", name), self.extra("missing", name)
@@ -61,12 +61,17 @@ def grouped(pairs: Iterable[tuple[Key, Item]]) -> Iterable[tuple[Key, list[Item]
     return groups.items()
 
 
-def type_columns(cells: Cells, request: Request, notes: list[str]) -> dict[str, Column]:
+def type_columns(cells: Cells, request: Request, notes: list[str], unread: Collection[str] = ()) -> dict[str, Column]:
+    """The `unread` columns only help to judge the others."""
     columns, text = _typed_and_text(cells, request)
     orders = [column.date_orders() for column in text]
     readings = _judge_all(text, orders, cells, request, _conventions(columns, text, orders, cells, request), notes)
     columns.update(_convert(text, readings))
-    return {name: _settled(columns[name], request.extra("missing", name), name in request.like) for name in cells.names}
+    return {
+        name: _settled(columns[name], request.extra("missing", name), name in request.like)
+        for name in cells.names
+        if name not in unread
+    }
 
 
 def with_conventions(request: Request, sample: Cells) -> Request:
@@ -161,14 +166,14 @@ def _convert(columns: list[TextColumn], readings: list[dict[str, Any]]) -> Itera
         if kind in ("date", "datetime"):
             yield column.name, Column(dates.parse(column.values(), reading.get("order", "dmy")), reading)
         elif found.clean and (kind == "text" or (kind == "label" and found.whole)):
-            yield column.name, Column(column.cells, reading, column.markers)
+            yield column.name, Column(column.cells, reading)
         else:
             kind = "whole" if kind == "number" and found.whole and not found.code else kind
             pending.append(((kind, reading.get("decimal", "."), column.markers), (column, reading)))
     for (kind, decimal, markers), group in grouped(pending):
         change = partial(_value, kind=kind, decimal=decimal, markers=markers)
         for (column, reading), values in zip(group, map_cells([c.cells for c, _ in group], change), strict=True):
-            yield column.name, Column(values, reading, markers)
+            yield column.name, Column(values, reading)
 
 
 def _value(cell: pl.Expr, kind: str, decimal: str, markers: Sequence[str]) -> pl.Expr:
@@ -190,7 +195,7 @@ def _settled(column: Column, missing: list[str], saved: bool) -> Column:
     elif reading["kind"] in ("date", "datetime"):
         values = dates.settle(values, keep_time=saved and reading["kind"] == "datetime")
         reading = reading | {"kind": "date" if values.dtype == pl.Date else "datetime"}
-    return replace(column, values=values, reading=reading | {"missing": missing} if missing else reading)
+    return Column(values, reading | {"missing": missing} if missing else reading)
 
 
 def _marker_numbers(markers: tuple[str, ...]) -> list[float]:

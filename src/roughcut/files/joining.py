@@ -63,8 +63,8 @@ def join(parts: Sequence[tuple[Part, Cells]]) -> Cells:
         return first
     befores = np.cumsum([0, *(cells.row_numbers[-1] for cells in each[:-1])]).tolist()
 
-    def respell() -> list[pl.Series]:
-        return _stacked([cells.respell() if cells.respell else cells.columns for cells in each])
+    def respell(wanted: Sequence[int]) -> list[pl.Series]:
+        return _stacked([cells.spelled(wanted) for cells in each])
 
     return replace(
         first,

@@ -6,7 +6,7 @@ from functools import partial
 import polars as pl
 
 from roughcut.files import numbers
-from roughcut.files.cells import Cells, map_cells
+from roughcut.files.cells import Cells, frame_of, map_cells
 from roughcut.files.columns import Column, grouped
 from roughcut.files.output import TEXT_SEPARATORS
 
@@ -14,14 +14,15 @@ from roughcut.files.output import TEXT_SEPARATORS
 def kept_columns(cells: Cells, columns: dict[str, Column], names: Sequence[str], suffix: str) -> pl.DataFrame:
     """Text is kept as it was spelled, and so are numbers in a text format. Parquet gets its own types back."""
     if suffix == ".parquet" and cells.stored:
-        return pl.DataFrame(dict(zip(cells.names, cells.stored, strict=True)))[list(names)]
+        return frame_of(dict(zip(cells.names, cells.stored, strict=True)))[list(names)]
     as_text = suffix in TEXT_SEPARATORS
     source = dict(zip(cells.names, cells.columns, strict=True))
     kept = {name: columns[name].values for name in names}
-    if as_text and cells.respell and any(source[name].dtype != pl.String for name in names):
-        for name, text in zip(cells.names, cells.respell(), strict=True):
-            if name in kept and source[name].dtype != pl.String and kept[name].dtype.is_numeric():
-                kept[name] = _with_gaps_of(kept[name], text)
+    if as_text and cells.respell:
+        parsed = {name for name in names if source[name].dtype != pl.String and kept[name].dtype.is_numeric()}
+        positions = [at for at, name in enumerate(cells.names) if name in parsed]
+        for at, text in zip(positions, cells.spelled(positions), strict=True):
+            kept[cells.names[at]] = _with_gaps_of(kept[cells.names[at]], text)
     # Dates are never kept as spelled: as ISO dates they no longer depend on an order of day and month.
     marks = {name: columns[name].reading.get("decimal", ".") for name in names if kept[name].dtype.is_numeric()}
     spelled = [name for name in names if kept[name].dtype == pl.String or (as_text and name in marks)]
@@ -33,7 +34,7 @@ def kept_columns(cells: Cells, columns: dict[str, Column], names: Sequence[str],
         values = columns[name].values
         if columns[name].reading["kind"] == "boolean" and values.is_in(["true", "false"]).all():
             kept[name] = values == "true"
-    return pl.DataFrame(kept)
+    return frame_of(kept)
 
 
 def _with_gaps_of(values: pl.Series, text: pl.Series) -> pl.Series:

@@ -46,10 +46,19 @@ class Part:
         if not names:
             return cells
         keys = [pl.repeat(self.keys[name], len(cells.row_numbers), dtype=pl.String, eager=True) for name in names]
-        own = cells.respell
-        respell = own and (lambda: keys + own())
+
+        def respell(wanted: Sequence[int]) -> list[pl.Series]:
+            own = iter(cells.spelled([at - len(keys) for at in wanted if at >= len(keys)]))
+            return [keys[at] if at < len(keys) else next(own) for at in wanted]
+
         stored = None if cells.stored is None else keys + cells.stored
-        return replace(cells, names=names + cells.names, columns=keys + cells.columns, respell=respell, stored=stored)
+        return replace(
+            cells,
+            names=names + cells.names,
+            columns=keys + cells.columns,
+            respell=cells.respell and respell,
+            stored=stored,
+        )
 
 
 def find_parts(paths: Paths) -> list[Part]:
@@ -61,6 +70,13 @@ def find_parts(paths: Paths) -> list[Part]:
     if not parts:
         raise RoughcutError("No file is named. Give a file, a folder or a pattern.")
     return parts if len(parts) == 1 else [replace(part, label=str(part.path)) for part in parts]
+
+
+def for_elsewhere(parts: Sequence[Part]) -> list[Part]:
+    """The files by paths that another process can read, more than once."""
+    if any(str(part.path) == "-" for part in parts):
+        raise RoughcutError("Standard input can be read only once, and not by a cluster. Save it as a file.")
+    return [replace(part, path=part.path.absolute()) for part in parts]
 
 
 def _expand(path: Path) -> list[Part]:

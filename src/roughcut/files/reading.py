@@ -1,6 +1,6 @@
 """Reading a decision table from a file of any format."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from os import PathLike
@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from roughcut.errors import RoughcutError
-from roughcut.files.cells import Cells
+from roughcut.files.cells import Cells, frame_of
 from roughcut.files.columns import type_columns
 from roughcut.files.joining import read_parts
 from roughcut.files.kept import kept_columns
@@ -94,15 +94,15 @@ def read_file(path: Paths, options: ReadOptions, *, like: Readings | None = None
         raise RoughcutError("There is not enough memory for this table. Keep fewer rows or columns.") from None
 
 
-def understand(cells: Cells, options: ReadOptions, like: Readings | None) -> TableFile:
+def understand(cells: Cells, options: ReadOptions, like: Readings | None, unread: Collection[str] = ()) -> TableFile:
     roles, request = find_roles(cells, options, like)
     notes = list(cells.notes)
-    columns = type_columns(cells, request, notes)
+    columns = type_columns(cells, request, notes, unread)
     return TableFile(
         **vars(roles),
         row_numbers=cells.row_numbers,
         notes=notes,
         readings={name: column.reading for name, column in columns.items()},
-        frame=pl.DataFrame({name: column.values for name, column in columns.items()}),
+        frame=frame_of({name: column.values for name, column in columns.items()}),
         _kept=partial(kept_columns, cells, columns),
     )

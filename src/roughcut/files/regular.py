@@ -5,6 +5,7 @@ when the bytes show that none of that happened; otherwise `read` gives None and 
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -55,11 +56,11 @@ def read(
         return None
     cells, kept = drop_empty(Cells(names, columns, np.arange(number, number + len(columns[0]))))
 
-    def respell() -> list[pl.Series]:
-        spelled = _parse(data, separator, first, text, []) or columns
-        if b" " in data and all(column.dtype == pl.String for column in spelled):
-            spelled = map_cells(spelled, lambda cell: cell.str.strip_chars())
-        return [spelled[at] for at in kept]
+    def respell(positions: Sequence[int]) -> list[pl.Series]:
+        wanted = [kept[at] for at in positions]
+        if not (spelled := _parse(data, separator, first, text, [], wanted)):
+            return [cells.columns[at] for at in positions]
+        return map_cells(spelled, lambda cell: cell.str.strip_chars()) if b" " in data else spelled
 
     return replace(cells, respell=respell) if len(cells.row_numbers) == len(columns[0]) else None
 
@@ -90,18 +91,19 @@ def _guess_types(names: list[str], rows: list[list[str]], options: ReadOptions, 
 
 
 def _parse(
-    data: bytes, separator: str, first: int, types: list[DataType], markers: list[str]
+    data: bytes, separator: str, first: int, types: list[DataType], markers: list[str], only: Sequence[int] = ()
 ) -> list[pl.Series] | None:
     schema = {str(position): kind for position, kind in enumerate(types)}
     try:
-        return pl.read_csv(
+        frame = pl.scan_csv(
             data,
             has_header=False,
             skip_lines=first - 1,
             separator=separator,
             schema=schema,
             null_values=markers or None,
-        ).get_columns()
+        )
+        return (frame.select(pl.nth(only)) if only else frame).collect().get_columns()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
         return None
 

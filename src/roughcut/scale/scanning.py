@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from roughcut.errors import IGNORED, RoughcutError
+from roughcut.errors import IGNORED
 from roughcut.files import parquet, source
 from roughcut.files.batches import is_parquet, stretches
-from roughcut.files.cells import Cells, NoRows
+from roughcut.files.cells import Cells, NoRows, frame_of
 from roughcut.files.columns import Request, type_columns, with_conventions
 from roughcut.files.joining import aligned, join, positions, read_part
 from roughcut.files.limits import check_shape
 from roughcut.files.options import ReadOptions
-from roughcut.files.parts import Part, Paths, find_parts
+from roughcut.files.parts import Part, Paths, find_parts, for_elsewhere
 from roughcut.files.reading import Outline
 from roughcut.files.roles import Roles, find_roles
 from roughcut.runtime.place import Place
@@ -59,8 +59,7 @@ class Scan:
 
     @classmethod
     def of(cls, parts: Sequence[Part], options: ReadOptions) -> "Scan":
-        if any(str(part.path) == "-" for part in parts):
-            raise RoughcutError("Standard input can be read only once, and not by a cluster. Save it as a file.")
+        absolute = for_elsewhere(parts)
         starts = (stretch for part in parts for stretch in stretches(part, options, size=SAMPLE_BYTES)[:1])
         sample = next((cells for start in starts for cells in start.batches(options, None, SAMPLE_BYTES)), None)
         if sample is None:
@@ -68,7 +67,6 @@ class Scan:
         check_shape(0, len(sample.names))
         roles, request = find_roles(sample, options, None)
         first = Cells(sample.names, [], sample.row_numbers[:0], separator=sample.separator)
-        absolute = [replace(part, path=part.path.absolute()) for part in parts]
         return cls(absolute, first, roles, with_conventions(request, sample))
 
     def hold(self, place: Place) -> tuple[Outline, HeldSource, pl.Series]:
@@ -163,7 +161,7 @@ class _Typed(FrameSource):
     def of(cls, cells: Cells, scan: Scan) -> "_Typed":
         notes: list[str] = []
         columns = type_columns(cells, scan.request, notes)
-        typed = cls(pl.DataFrame({name: column.values for name, column in columns.items()}))
+        typed = cls(frame_of({name: column.values for name, column in columns.items()}))
         typed.readings, typed.notes = {name: column.reading for name, column in columns.items()}, notes
         if cells.names == [scan.roles.target]:
             typed.rows = cells.row_numbers, cells.notes
