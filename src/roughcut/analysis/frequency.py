@@ -88,7 +88,7 @@ def selection_frequency_of(
     size = min(max(2, round(share * table.rows)), max_rows or table.rows)
     pool = sample_table(table, POOL * size, random)
     calls = [(pool, draw_rows(pool, size, random), method) for _ in range(resamples)]
-    kept = run_tasks("Resampling", _kept, calls, table.slabs.threads)
+    kept = run_tasks("Resampling", _kept, calls, table.slabs.threads, size * len(pool.usable))
     frequency = np.bincount(np.concatenate(kept), minlength=len(table.schema)) / resamples
     names, sizes = tuple(table.schema.names()), tuple(map(len, kept))
     return SelectionFrequency(label_of(method), names, frequency, sizes, size, table.rows)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from joblib import Parallel, delayed
+from joblib.parallel import ThreadingBackend, get_active_backend
 from threadpoolctl import threadpool_limits
 
 from roughcut.errors import RoughcutError, check_count
@@ -20,6 +21,8 @@ from roughcut.table.table import Table
 
 Result = TypeVar("Result")
 
+THREAD_CELLS = 100_000
+PREDICTING = 100  # Predicting the rows takes as long as so many more columns would.
 ROWS_A_CLASS = 10  # What a sample of a large table keeps of a rare class.
 
 
@@ -55,9 +58,16 @@ def deal_folds(y: np.ndarray, folds: int, random: np.random.Generator) -> np.nda
     return fold
 
 
-def run_tasks(stage: str, task: Callable[..., Result], calls: Sequence[tuple[Any, ...]], threads: int) -> list[Result]:
-    """`task(*call)` for each call, in order: on threads, or wherever `joblib.parallel_config` says."""
+def run_tasks(
+    stage: str, task: Callable[..., Result], calls: Sequence[tuple[Any, ...]], threads: int, cells: int
+) -> list[Result]:
+    """`task(*call)` for each call, in order: on threads, or wherever `joblib.parallel_config` says.
+
+    A task on few `cells` is mostly Python, in which threads only hold each other up.
+    """
     report(stage, 0, len(calls))
+    if cells < THREAD_CELLS and isinstance(get_active_backend(prefer="threads")[0], ThreadingBackend):
+        threads = 1
     parallel = Parallel(n_jobs=threads, prefer="threads", return_as="generator")
     results = []
     with threadpool_limits(1, "blas"):  # The tasks fill the cores, and BLAS's own threads would spin against them.

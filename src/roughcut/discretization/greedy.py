@@ -17,6 +17,7 @@ from roughcut.table.schema import Kind
 
 SINGLE_CUTS = 200  # Noise in few columns needs about as many cuts as rows; one at a time, that would be quadratic.
 SHED_AT = 0.7
+SWEEP_PASSES = 2  # A sweep takes as long as so many plain passes over its cells.
 
 
 def choose_cuts(start: Knowledge, *, by_pairs: bool = False) -> dict[int, np.ndarray]:
@@ -69,7 +70,8 @@ class _Forward:
         if nominal.any():
             best[nominal, 0] = cells.gains(self.table, columns[nominal], impurity)
         if not nominal.all():
-            best[~nominal] = self.table.slabs.beside(self.sorted).map(best_cuts, columns[~nominal], tallies, impurity)
+            slabs = self.table.slabs.beside(self.sorted).for_work(SWEEP_PASSES * self.listed * len(columns))
+            best[~nominal] = slabs.map(best_cuts, columns[~nominal], tallies, impurity)
         winner = best[:, 0].argmax()
         return int(best[winner, 0]), int(columns[winner]), int(best[winner, 1])
 

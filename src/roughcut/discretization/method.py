@@ -43,10 +43,10 @@ class Discretizer(Method, ABC):
     def kept(self, schema: Schema) -> list[int]:
         return super().kept(schema) + self.named_columns(schema)
 
-    def table(self, X: Any, y: Any) -> Table:
+    def table(self, X: Any, y: Any, *, ranked: bool = True) -> Table:
         if y is None and not self.supervised:
             y = np.zeros(source_of(X).shape[0])
-        return super().table(X, y)
+        return super().table(X, y, ranked=ranked)
 
     def check_decision(self, decision: Decision) -> None:
         if self.supervised:

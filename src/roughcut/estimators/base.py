@@ -31,7 +31,7 @@ class Estimator(BaseEstimator, Method):
             from roughcut.scale.frames import hold_frame
 
             X, y = hold_frame(X, y)
-        table = self.table(X, y)
+        table = self.table(X, y, ranked=self.needs_ranks)
         self.adopt(self._learn(table))
         self.n_rows_left_out_ = source_of(X).shape[0] - table.rows if table.decided is not None else 0
         return self

@@ -23,7 +23,7 @@ from roughcut.runtime.threads import thread_count
 from roughcut.table.containers import is_dask
 from roughcut.table.frames import FrameSource
 from roughcut.table.fuzzy_table import FuzzyTable
-from roughcut.table.source import columns_of
+from roughcut.table.source import ArraySource, columns_of
 from roughcut.table.table import Table
 
 
@@ -110,11 +110,11 @@ class ReducerEstimator(_Transformer, Reducer):
         source, kept = self._checked(X), np.sort(self.selected_)
         if isinstance(X, FuzzyTable):
             return X.select(kept.tolist())
-        if not isinstance(source, FrameSource):
+        if isinstance(source, ArraySource):
             return columns_of(source.data, kept)
-        return self._named(
-            source.columns(kept) if source.data is X else nw.from_native(X)[:, kept.tolist()].to_native()
-        )
+        if isinstance(source, FrameSource) and source.data is X:
+            return self._named(source.columns(kept))
+        return self._named(nw.from_native(X)[:, kept.tolist()].to_native())
 
     def get_support(self, indices: bool = False) -> np.ndarray:
         """A mask of the chosen columns, or their indices in rising order."""

@@ -71,15 +71,14 @@ def find_pair(state: Knowledge, candidates: np.ndarray) -> list[int]:
     if not could_show_pair(state, len(candidates), sizes[candidates].min(initial=state.table.rows)):
         return []
     state = _sampled(state)
-    alone, tests = state.information_gains(candidates), len(candidates) * (len(candidates) - 1) // 2
-    best, pair = 0.0, []
+    count, alone = len(candidates), state.information_gains(candidates)
+    synergy = np.zeros((count, count))
     for index, first in enumerate(candidates[:-1].tolist()):
-        others = candidates[index + 1 :]
-        synergy = state.add([first]).information_gains(others) - alone[index + 1 :]
-        synergy[~clearly_beyond_chance(state, synergy, sizes[first] * sizes[others], tests)] = 0
-        if synergy.max() > best:
-            best, pair = synergy.max(), [first, int(others[synergy.argmax()])]
-    return pair
+        later = slice(index + 1, None)
+        synergy[index, later] = state.add([first]).information_gains(candidates[later]) - alone[later]
+    pair_sizes = np.outer(sizes[candidates], sizes[candidates])
+    synergy *= clearly_beyond_chance(state, synergy, pair_sizes, count * (count - 1) // 2)
+    return candidates[list(divmod(synergy.argmax(), count))].tolist() if synergy.any() else []
 
 
 def _sampled(state: Knowledge) -> Knowledge:

@@ -23,7 +23,8 @@ Missed = Callable[[np.ndarray], Iterable[np.ndarray]]
 
 TOLERANCE = 1e-6  # Of the cheapest item's cost.
 FEW = 24  # Branching has no hope of a proof for a choice of more items.
-STEPS_PER_QUESTION = 5_000_000  # What it costs, roughly, to ask for missed sets.
+# What it costs, roughly, to ask for missed sets, and to go through the known ones again.
+STEPS_PER_QUESTION, STEPS_PER_ENTRY = 5_000_000, 10
 
 _OPTIONS = {"output_flag": False, "threads": 1, "mip_rel_gap": 0.0, "mip_abs_gap": TOLERANCE / 2}
 
@@ -83,10 +84,11 @@ def _by_branching(family: _Family, best: np.ndarray, steps: int, stage: str) -> 
     while steps > 0 and not family.proves(bound, best):
         report(stage, bound, family.cost(best))
         limit = min(family.cost(best), family.rounded_up(max(bound + 1, bound * 1.04)))
+        steps -= len(family.items) * STEPS_PER_ENTRY
         found, steps = choice_below(family.matrix(), family.costs, limit - TOLERANCE / 2, steps)
         if found is not None:
             asked, best = family.asked, min(best, family.mended(found), key=family.cost)
-            steps -= (family.asked - asked) * STEPS_PER_QUESTION
+            steps -= (family.asked - asked) * (STEPS_PER_QUESTION + len(family.items) * STEPS_PER_ENTRY)
         elif steps > 0:
             bound = limit
     return best, bound

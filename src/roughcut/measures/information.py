@@ -19,12 +19,13 @@ from roughcut.table.table import Table
 
 @dataclass(frozen=True)
 class Knowledge:
-    """The blocks of a table that `columns` leave unsettled. `spare` is as in `Labels`."""
+    """The blocks of a table that `columns` leave unsettled. `spare` and `twins` are as in `Labels`."""
 
     table: Table
     partition: Partition
     columns: tuple[int, ...] = ()
     spare: Sequence[int] = field(default=(), kw_only=True)
+    twins: np.ndarray | None = field(default=None, kw_only=True)
 
     @classmethod
     def of_classes(cls, table: Table) -> Self:
@@ -35,7 +36,7 @@ class Knowledge:
     def lossless(cls, table: Table) -> Self:
         """No column yet. A block is settled when no usable column can tell more about it."""
         labels = lossless_labels(table)
-        return cls(table, labels.start, spare=labels.spare)
+        return cls(table, labels.start, spare=labels.spare, twins=labels.twins)
 
     def add(self, columns: Sequence[int]) -> Self:
         if not len(columns):
@@ -55,7 +56,7 @@ class Knowledge:
     def measure(self) -> Impurity:
         return entropy_impurity(self.table.rows, self.table.levels)
 
-    @property
+    @lazy
     def bit(self) -> float:
         """Bits a row for each unit of `measure`."""
         return self.measure.unit / len(self.table.y)
@@ -72,7 +73,10 @@ class Knowledge:
     def core(self) -> list[int]:
         """The usable columns without which some block stays unsettled."""
         suspects = self.table.usable[: len(self.table.usable) - len(self.spare)].tolist()
-        return needed_columns(self.add(self.spare), suspects, lambda state: state.complete, drop=False)
+        start = self.add(self.spare)
+        if self.twins is not None:
+            start = replace(start, partition=start.partition.restrict(~self.twins[start.partition.rows]))
+        return needed_columns(start, suspects, lambda state: state.complete, drop=False)
 
 
 def information(table: Table, columns: Sequence[int]) -> float:

@@ -18,7 +18,7 @@ class Labels:
     lossless exactly when each of their blocks holds one label. `start` is the partition by no column under these
     labels, and `conflicts` the partition by all under the classes. `residue` is each row's share of the entropy that
     no column removes, or None for a consistent table. `spare` lists the last columns, if the others settle the
-    table without them.
+    table without them. `twins` marks all rows but one of each conflict, if they are many: no column parts them.
     """
 
     label: np.ndarray
@@ -26,6 +26,7 @@ class Labels:
     conflicts: Partition
     residue: np.ndarray | None
     spare: list[int]
+    twins: np.ndarray | None = None
 
 
 def lossless_labels(table: Table) -> Labels:
@@ -49,7 +50,10 @@ def lossless_labels(table: Table) -> Labels:
     residue[conflicts.rows] = np.repeat(f[block_sizes] // block_sizes, block_sizes) - np.repeat(
         f[counts] // counts, counts
     )
-    return Labels(label, Partition.whole(table, label), conflicts, residue, [])
+    twins = np.zeros(len(label), dtype=bool)
+    twins[conflicts.rows], twins[conflicts.rows[block_starts[:-1]]] = True, False
+    many = len(conflicts) - len(block_sizes) > len(label) // 10
+    return Labels(label, Partition.whole(table, label), conflicts, residue, [], twins if many else None)
 
 
 def _number_sequences(items: np.ndarray, starts: np.ndarray) -> np.ndarray:

@@ -73,7 +73,7 @@ def _count_on(column: np.ndarray, rows: np.ndarray, running: np.ndarray) -> None
 def _sum_spans(
     running: np.ndarray,
     spans: np.ndarray,
-    offset: int,
+    offset: np.uint32,
     size: int,
     f: np.ndarray,
     f_of_two: np.ndarray,
@@ -95,7 +95,9 @@ def _sum_spans(
 
 
 @kernel
-def _sum_long_span(running: np.ndarray, start: int, end: int, size: int, f: np.ndarray, tally: np.ndarray) -> int:
+def _sum_long_span(
+    running: np.ndarray, start: np.uint32, end: np.uint32, size: int, f: np.ndarray, tally: np.ndarray
+) -> int:
     """Counts add up piece by piece, the even fields apart from the odd ones, so that each has twice the room."""
     total, done = 0, np.int64(start)
     while True:

@@ -31,6 +31,7 @@ class FuzzyMI(Reducer):
     stop: str | float = field(default="chance", kw_only=True)
 
     takes_terms: ClassVar[bool] = True
+    needs_ranks: ClassVar[bool] = False
 
     @property
     def streams(self) -> bool:

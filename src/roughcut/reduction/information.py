@@ -30,7 +30,7 @@ class Information(Knowledge, Criterion):
     def of(cls, table: Table) -> Information:
         labels = lossless_labels(table)
         start = cls(table, labels.start, (), labels.residue)
-        return cls(table, labels.start, (), labels.residue, start.lost, spare=labels.spare)
+        return cls(table, labels.start, (), labels.residue, start.lost, spare=labels.spare, twins=labels.twins)
 
     @lazy
     def lost(self) -> int:
@@ -44,7 +44,7 @@ class Information(Knowledge, Criterion):
     def total(self) -> float:  # type: ignore[override]
         return self.available * self.bit
 
-    @property
+    @lazy
     def value(self) -> float:
         return (self.available - self.lost) * self.bit
 

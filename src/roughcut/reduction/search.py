@@ -48,7 +48,7 @@ class Search:
         state = self.start
         for column in self.required:
             state = _take(state, column, steps, role="required")
-        remaining = np.setdiff1d(np.array(core, dtype=np.int64), state.columns)
+        remaining = _without(np.sort(np.array(core, dtype=np.int64)), state.columns)
         while len(remaining):
             column, tied = _best(state, remaining, state.gains(remaining))
             state, remaining = _take(state, column, steps, tied, "core"), remaining[remaining != column]
@@ -65,7 +65,7 @@ class Search:
         return Trace(tuple(steps), stop, reason, state.name, state.total, tuple(pruned))
 
     def _grow(self, state: Criterion, steps: list[Step]) -> tuple[Criterion, str]:
-        candidates = np.setdiff1d(self.candidates, state.columns, assume_unique=True)
+        candidates = _without(self.candidates, state.columns)
         while not (stop := self._reached(state)):
             report("Choosing columns", state.value, state.total or 0)
             columns, tied = self._choose(state, candidates) if len(candidates) else ([], ())
@@ -120,6 +120,10 @@ class Search:
 
     def _fits(self, count: int) -> bool:
         return self.limit is None or count <= self.limit
+
+
+def _without(columns: np.ndarray, taken: Sequence[int]) -> np.ndarray:
+    return np.setdiff1d(columns, taken, assume_unique=True) if taken else columns
 
 
 def _best(state: Criterion, candidates: np.ndarray, gains: np.ndarray) -> tuple[int, tuple[int, ...]]:

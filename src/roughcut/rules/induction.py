@@ -8,6 +8,7 @@ is still uncovered then gets its rules within small parts of the table.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -47,7 +48,7 @@ def induce(blocks: Blocks, ordered: np.ndarray, boundary: str, threads: int) -> 
     whole = _Part(-1, np.arange(blocks.codes.shape[1]), Concepts.of(blocks, boundary))
     report("Finding rules", 0, 1)
     found = [coverer.cover(0, whole, threads, limit=EFFORT // len(whole.blocks))]
-    parts, leaves = _nest(whole, blocks, ordered) if whole.concepts.open.any() else ([whole], [])
+    parts, leaves = _nest(whole, blocks, ordered, threads)
 
     def cover_leaf(position: int) -> Found:
         report("Finding rules", position, len(leaves))
@@ -58,25 +59,26 @@ def induce(blocks: Blocks, ordered: np.ndarray, boundary: str, threads: int) -> 
     return _joined(found), Parts(*np.ascontiguousarray(steps.T))
 
 
-def _nest(whole: _Part, blocks: Blocks, ordered: np.ndarray) -> tuple[list[_Part], list[int]]:
+def _nest(whole: _Part, blocks: Blocks, ordered: np.ndarray, threads: int) -> tuple[list[_Part], list[int]]:
     """Divide until each part is small, of one class, or covered. Gives all parts, and those left to cover."""
-    label, mixed = blocks.commonest, blocks.mixed
-    parts, leaves = [whole], []
-    for number, part in enumerate(parts):  # The list grows as it is read, so parents come in rising order.
-        own, concepts = part.blocks, part.concepts
-        if not concepts.open.any():
-            continue
-        if len(own) <= PART_ROWS or not (np.ptp(label[own]) or mixed[own].any()):
-            leaves.append(number)
-            continue
+    label, mixed, parts, done = blocks.commonest, blocks.mixed, [whole], 0
+
+    def children(number: int) -> list[_Part]:
+        own, concepts, path = parts[number].blocks, parts[number].concepts, parts[number].path
+        if len(own) <= PART_ROWS or not concepts.open.any() or not (np.ptp(label[own]) or mixed[own].any()):
+            return []
         column, low, high = divide(blocks.codes, own, label, ordered)
-        children = groups(child_of(blocks.codes[column, own], low, high))
-        entries = dict(groups(child_of(blocks.codes[column, concepts.block], low, high)))
-        for child, at in children:
-            path = (*part.path, (column, int(low[child]), int(high[child])))
-            parts.append(_Part(number, own[at], concepts.take(entries[child]), path))
-        parts[number] = _Part(part.parent, own[:0].copy(), concepts.take(own[:0]), part.path)
-    return parts, leaves
+        codes = blocks.codes[column]
+        entries = dict(groups(child_of(codes.take(concepts.block), low, high)))
+        parts[number] = _Part(parts[number].parent, own[:0].copy(), concepts.take(own[:0]), path)
+        return [
+            _Part(number, own[at], concepts.take(entries[child]), (*path, (column, int(low[child]), int(high[child]))))
+            for child, at in groups(child_of(codes.take(own), low, high))
+        ]
+
+    while waiting := range(done, done := len(parts)):  # A generation at a time, so that parents come in rising order.
+        parts += chain.from_iterable(run_all(children, waiting, threads))
+    return parts, [number for number, part in enumerate(parts) if part.concepts.open.any()]
 
 
 @dataclass(frozen=True)

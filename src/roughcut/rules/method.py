@@ -27,7 +27,7 @@ class Lem2(Method):
     discretizer: str | Discretizer | None = "auto"
     boundary: str = "majority"
 
-    def table(self, X: Any, y: Any) -> Table:
+    def table(self, X: Any, y: Any, *, ranked: bool = True) -> Table:
         """What the reducer and the discretizer say about columns holds too."""
         schema = bare_schema(X, source_of(X))
         methods = [own for own in (self, self.find_reducer(), self.find_discretizer()) if own is not None]
@@ -36,7 +36,7 @@ class Lem2(Method):
             keep=[column for own in methods for column in own.kept(schema)],
             ignore=[column for own in methods for column in schema.find(own.ignore)],
             n_jobs=self.n_jobs,
-        ).table(X, y)
+        ).table(X, y, ranked=ranked)
 
     def induce(self, table: Table, reduction: Reduction | None = None) -> RuleSet:
         """Rules for a table. `reduction` is what the reducer gave on it, if that is known already."""

@@ -44,6 +44,8 @@ class Parts:
 
 def child_of(values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     """The position of the range that holds each value, or 0."""
+    if len(low) == 2:
+        return ((low[1] <= values) & (values <= high[1])).view(np.uint8)
     order = low.argsort()
     child = order[low[order].searchsorted(values, "right") - 1]
     return np.where((low[child] <= values) & (values <= high[child]), child, 0)

@@ -32,14 +32,19 @@ class Method:
 
     #: Whether a file's columns named `Attribute:Term` are memberships to this method.
     takes_terms: ClassVar[bool] = False
+    #: Whether it looks at the ranks of columns with fractions, and not only at their values.
+    needs_ranks: ClassVar[bool] = True
 
     @property
     def streams(self) -> bool:
         """Whether the method works on columns where they are held, and so on a table that is not in memory."""
         return False
 
-    def table(self, X: Any, y: Any) -> Table:
-        """Encode a table to learn from: identifiers are set aside, and the target must be classes."""
+    def table(self, X: Any, y: Any, *, ranked: bool = True) -> Table:
+        """Encode a table to learn from: identifiers are set aside, and the target must be classes.
+
+        One that is not `ranked` has no codes for columns with fractions, which saves sorting them.
+        """
         if self.random_state is not None:
             check_count("random_state", self.random_state, least=0)
         if isinstance(X, Source) and not X.in_memory and not self.streams:
@@ -51,7 +56,7 @@ class Method:
         if both := set(kept) & set(ignored):
             raise RoughcutError(f"{listing(schema.names(sorted(both)))} cannot be both ignored and kept or required.")
         schema = replace(schema, set_aside=dict.fromkeys(ignored, IGNORED))
-        table = _encode(source, decision, schema, schema.find(self.nominal), thread_count(self.n_jobs))
+        table = _encode(source, decision, schema, schema.find(self.nominal), thread_count(self.n_jobs), ranked)
         if schema.given_names is not None and len(table.usable) > 1:
             table = _without_identifiers(table, {*kept, *memberships})
         return replace(table, memberships=memberships, decided=decided)
@@ -134,9 +139,11 @@ def _decided_rows(X: Any, y: Any) -> tuple[Source, Decision, Mapping[int, np.nda
     )
 
 
-def _encode(source: Source, decision: Decision, schema: Schema, nominal: Collection[int], threads: int) -> Table:
+def _encode(
+    source: Source, decision: Decision, schema: Schema, nominal: Collection[int], threads: int, ranked: bool = True
+) -> Table:
     values = source.spread(threads)
-    slabs = values.numbered().derive(encode_slab, schema.mask(nominal), schema.mask(schema.set_aside))
+    slabs = values.numbered().derive(encode_slab, schema.mask(nominal), schema.mask(schema.set_aside), ranked)
     parts = slabs.each(_describe, np.arange(len(schema)))
     facts = np.concatenate([part[0] for part in parts])
     categories = {column: names for part in parts for column, names in part[1].items()}

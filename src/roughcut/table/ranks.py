@@ -11,11 +11,16 @@ FACTS = np.dtype([("distinct", "i8"), ("missing", "i8"), ("low", "f8"), ("high",
 _LAST = np.iinfo(np.int64).max
 
 
-def rank_columns(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The ranks of a (columns x rows) array, and FACTS about each column."""
-    ranks = np.empty(numbers.shape, np.uint32)
+def rank_columns(numbers: np.ndarray, *, fractions: bool = True) -> tuple[np.ndarray, np.ndarray]:
+    """The ranks of a (columns x rows) array, and FACTS about each column.
+
+    Without `fractions`, a column that has any is not sorted, and counts as one value.
+    """
+    ranks = (np.empty if fractions else np.zeros)(numbers.shape, np.uint32)
     facts = np.zeros(len(numbers), FACTS)
     _rank_by_counting(numbers, ranks, facts, np.empty(max(numbers.shape[1], 256), np.uint32))
+    if not fractions:
+        facts["distinct"][~facts["whole"]] = 1
     pending = np.flatnonzero(facts["distinct"] < 0)
     if len(pending):
         # Sorting integers that carry their row in the low bits is over twice as fast as argsort.

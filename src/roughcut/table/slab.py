@@ -57,7 +57,7 @@ def narrowed(codes: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return codes.astype(code_type(sizes.max(initial=0)), copy=False)
 
 
-def encode_slab(source: Source, first: int, nominal: np.ndarray, unread: np.ndarray) -> Slab:
+def encode_slab(source: Source, first: int, nominal: np.ndarray, unread: np.ndarray, fractions: bool) -> Slab:
     """Rank the columns of a source. The masks are over the whole table; unread columns become constants."""
     rows, width = source.shape
     read = np.flatnonzero(~unread[first : first + width])
@@ -65,10 +65,10 @@ def encode_slab(source: Source, first: int, nominal: np.ndarray, unread: np.ndar
     if len(read) == width and not as_text and (small := rank_small_integers(source.integers())):
         return Slab(first, small[0], small[1]["distinct"].copy(), small[1])
     batch = source.select(read).read(as_text)
-    codes, facts = rank_columns(batch.numbers)
+    codes, facts = rank_columns(batch.numbers, fractions=fractions)
     if merged := _merged_by_floats(source.select(read), facts):
         batch = source.select(read).read(as_text | merged)
-        codes, facts = rank_columns(batch.numbers)
+        codes, facts = rank_columns(batch.numbers, fractions=fractions)
     if len(read) < width:
         all_codes, all_facts = np.zeros((width, rows), np.uint32), np.zeros(width, FACTS)
         all_facts["distinct"] = 1

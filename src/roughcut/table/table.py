@@ -36,11 +36,11 @@ class Table:
     decided: np.ndarray | None = None
     levels: int = 1
 
-    @property
+    @lazy
     def y(self) -> np.ndarray:
         return self.decision.codes
 
-    @property
+    @lazy
     def rows(self) -> int:
         return len(self.y) // self.levels
 
