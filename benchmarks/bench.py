@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.inputs import Input
-from benchmarks.jobs import Command
+from benchmarks.jobs import Command, Estimator
 from benchmarks.outcome import Outcome
 from benchmarks.peers import Peer, time_peer
 from benchmarks.worker import Case, measure, measure_apart
@@ -17,7 +17,8 @@ from benchmarks.worker import Case, measure, measure_apart
 class Bench:
     """`limit` is the time-out of one call; `patience` is the time after which a call is not repeated.
 
-    A quick bench only shows that the jobs run: it calls each once, on a tiny table, in this process.
+    A quick bench only shows that the jobs run: it calls each once, on a tiny table, in this process. Only
+    estimators get the twists.
     """
 
     folder: Path
@@ -32,7 +33,8 @@ class Bench:
         if not self.quick:
             return case
         job = replace(case.job, empty_cache=False) if isinstance(case.job, Command) else case.job
-        return replace(case, job=job, input=case.input.tiny())
+        twist = case.input.twist if isinstance(job, Estimator) else ""
+        return replace(case, job=job, input=replace(case.input, twist=twist).tiny())
 
     def ours(self, case: Case) -> Outcome:
         case = self.as_run(case)

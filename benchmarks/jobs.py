@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,8 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from sklearn.feature_selection import SelectKBest
+from sklearn.preprocessing import KBinsDiscretizer
 
 import roughcut
 from benchmarks.environments import HERE
@@ -52,7 +55,7 @@ class Estimator:
     def prepare(self, given: Setting) -> Call:
         options = dict(self.options) | ({"n_jobs": given.threads} if given.threads else {})
         if self.name == "FixedDiscretizer":
-            options["cuts"] = {column: [-1.0, 0.0, 1.0] for column in range(given.X.shape[1])}
+            options["cuts"] = [None if kind == pl.String else [-1.0, 0.0, 1.0] for kind in pl.DataFrame(given.X).dtypes]
 
         def fit() -> Any:
             return getattr(roughcut, self.name)(**options).fit(given.X, given.y)
@@ -124,7 +127,12 @@ def _read(reader: Callable[[Path], Any], given: Setting) -> Call:
 
 
 def _fuzzy_information(given: Setting) -> Call:
-    high = 1 / (1 + np.exp(-given.X.T))
+    X = (
+        given.X.select(pl.all().rank("dense")).to_numpy() / len(given.y)
+        if isinstance(given.X, pl.DataFrame)
+        else given.X
+    )
+    high = 1 / (1 + np.exp(-X.T))
     memberships = [np.column_stack([1 - column, column]) for column in high]
     return lambda: roughcut.fuzzy_mutual_information(memberships, given.y)
 
@@ -136,11 +144,26 @@ def _scan(given: Setting) -> Call:
 
 
 def _write_report(given: Setting) -> Call:
-    findings = roughcut.analyze(given.X, given.y)
+    findings = roughcut.analyze(given.X, given.y, permutations=9, resamples=5, folds=2, classifier="tree")
     return lambda: roughcut.write_report(findings, given.folder / "report.html")
 
 
+def _bins(given: Setting, strategy: str = "quantile") -> Call:
+    """By default it would only estimate the edges, from 200,000 rows."""
+    bins = KBinsDiscretizer(encode="ordinal", strategy=strategy, subsample=None)
+    warnings.filterwarnings("ignore", module="sklearn")
+    return lambda: bins.fit(given.X)
+
+
+def _select(given: Setting) -> Call:
+    kept = len(roughcut.MIBARK().fit(given.X, given.y).selected_)
+    return _apply(SelectKBest(k=kept).fit(given.X, given.y), given.X)
+
+
 CALLS: dict[str, Callable[..., Call]] = {
+    "KBinsDiscretizer": _bins,
+    "KBinsDiscretizer.transform": lambda given: _apply(_bins(given)(), given.X),
+    "SelectKBest.transform": _select,
     "argsort": _sort,
     "NumPy neighborhood": lambda given, radius: lambda: neighborhood_reduct(given.X, given.y, radius),
     "polars.read_csv": lambda given: _read(pl.read_csv, given),

@@ -8,128 +8,147 @@ from benchmarks.inputs import CONTAINERS, TWISTS, Input
 from benchmarks.jobs import Command, Estimator, Job, fit, function
 from benchmarks.worker import Case
 
-LIMIT = 15.0
+LIMIT = 60.0
 PATIENCE = 0.5
 
 BASE = Input(10_000, 20)
-LARGE = Input(100_000, 20)
-SHAPES = [Input(100, 20), Input(1_000_000, 20), Input(100, 50_000), *(replace(BASE, twist=name) for name in TWISTS)]
+SMALL, LARGE, HUGE, WIDE = Input(100, 20), Input(100_000, 20), Input(1_000_000, 20), Input(100, 50_000)
+SHAPES = [SMALL, HUGE, WIDE, *(replace(BASE, twist=name) for name in TWISTS)]
 
-# Methods that are quadratic in rows, and exact ones, get this fraction of the rows.
-QUADRATIC, EXACT = 1 / 10, 1 / 50
+
+@dataclass(frozen=True)
+class Cost:
+    """The `share` of a table's rows that a kind of job gets, and how much longer ten times the rows may take."""
+
+    share: float
+    by_rows: float | None
+
+
+LINEAR, RESAMPLING, QUADRATIC, EXACT = Cost(1, 14), Cost(1 / 10, 14), Cost(1 / 10, 140), Cost(1 / 50, None)
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A job and its peers. One that is `varied` also runs on all `SHAPES`; one that is `coded` gets quantile bins."""
+    """A job and what it is held against: `rivals` in their own environments, a `twin` from scikit-learn, or for a
+    command the `work` in it that is neither start-up nor reading. One that is `coded` gets quantile bins.
+    """
 
     job: Job
     rivals: tuple[peers.Peer, ...] = ()
-    share: float = 1
+    twin: Job | None = None
+    work: Job | None = None
+    cost: Cost = LINEAR
     coded: bool = False
-    varied: bool = False
 
     def on(self, table: Input) -> Case:
-        rows = max(round(table.rows * self.share), min(table.rows, 100))
+        rows = max(round(table.rows * self.cost.share), min(table.rows, 100))
         return Case(self.job, replace(table, rows=rows, coded=self.coded))
 
-    def yardstick(self, table: Input) -> Yardstick:
-        # No peer takes text, except as codes.
-        fits = self.rivals and (self.coded or table.twist != "text columns")
-        return beats(self.rivals, 2, wait=0.5) if fits else against_sort()
+    def check(self, table: Input) -> Check:
+        return Check(self.on(table), self._yardstick(table))
 
+    def _yardstick(self, table: Input) -> Yardstick:
+        # No peer takes text, except as codes, and scikit-learn takes no gaps.
+        if self.rivals and (self.coded or table.twist != "text columns"):
+            return beats(self.rivals, 2, wait=0.5)
+        if self.twin and table.twist not in ("text columns", "30% missing"):
+            return against(str(self.twin), 1 / 2, job=self.twin)
+        if self.job == function("read_table"):
+            return against(str(READ), 2, job=READ)
+        if self.work:  # Start-up is the same command on 100 rows.
+            parts = [self.on(SMALL), *(replace(self.on(table), job=job) for job in (READ, self.work))]
+            return against_sum("start-up, read and work", 1.2, parts)
+        return against_sort()
+
+
+READ = function("polars.read_csv")
 
 FITS = [
-    Entry(fit("AdaptiveDiscretizer"), varied=True),
-    Entry(fit("AdaptiveDiscretizer", candidates="all"), varied=True),
-    Entry(fit("MinimumDiscretizer"), share=EXACT),
+    Entry(fit("AdaptiveDiscretizer")),
+    Entry(fit("AdaptiveDiscretizer", candidates="all")),
+    Entry(fit("MinimumDiscretizer"), cost=EXACT),
     Entry(fit("DiscernibilityDiscretizer")),
-    Entry(fit("MDLPDiscretizer"), peers.MDLP, varied=True),
-    Entry(fit("CAIMDiscretizer"), peers.CAIM, varied=True),
-    Entry(fit("ChiMergeDiscretizer"), peers.CHIMERGE, varied=True),
-    Entry(fit("QuantileDiscretizer")),
-    Entry(fit("UniformDiscretizer")),
+    Entry(fit("MDLPDiscretizer"), peers.MDLP),
+    Entry(fit("CAIMDiscretizer"), peers.CAIM),
+    Entry(fit("ChiMergeDiscretizer"), peers.CHIMERGE),
+    Entry(fit("QuantileDiscretizer"), twin=function("KBinsDiscretizer", strategy="quantile")),
+    Entry(fit("UniformDiscretizer"), twin=function("KBinsDiscretizer", strategy="uniform")),
     Entry(fit("FixedDiscretizer")),
-    Entry(fit("MIBARK"), varied=True),
-    Entry(fit("MIBARK", discretizer=None), peers.REDUCT, coded=True, varied=True),
+    Entry(fit("MIBARK")),
+    Entry(fit("MIBARK", discretizer=None), peers.REDUCT, coded=True),
     Entry(fit("QuickReduct")),
-    Entry(fit("MinimumReduct"), share=EXACT),
-    Entry(fit("FuzzyMIReducer"), varied=True),
-    Entry(fit("FuzzyQuickReduct"), peers.FRFS, share=QUADRATIC, varied=True),
-    Entry(fit("NeighborhoodReducer"), share=QUADRATIC, varied=True),
-    Entry(fit("RuleClassifier"), varied=True),
+    Entry(fit("MinimumReduct"), cost=EXACT),
+    Entry(fit("FuzzyMIReducer")),
+    Entry(fit("FuzzyQuickReduct"), peers.FRFS, cost=QUADRATIC),
+    Entry(fit("NeighborhoodReducer"), cost=QUADRATIC),
+    Entry(fit("RuleClassifier")),
 ]
 
+# All discretizers share one `transform`, and so do all reducers.
 APPLIED = [
-    Entry(fit("AdaptiveDiscretizer").then("transform")),
-    Entry(fit("MIBARK").then("transform")),
+    Entry(fit("AdaptiveDiscretizer").then("transform"), twin=function("KBinsDiscretizer.transform")),
+    Entry(fit("MIBARK").then("transform"), twin=function("SelectKBest.transform")),
     Entry(fit("RuleClassifier").then("predict")),
 ]
 
+MEASURES = [
+    *(Entry(function(name), coded=True) for name in ("dependency", "mutual_information", "approximations", "core")),
+    Entry(function("all_reducts", limit=100), cost=EXACT, coded=True),
+]
+
 FUNCTIONS = [
-    Entry(function("dependency"), coded=True),
-    Entry(function("mutual_information"), coded=True),
-    Entry(function("approximations"), coded=True),
-    Entry(function("core"), coded=True, varied=True),
-    Entry(function("all_reducts", limit=100), share=EXACT, coded=True),
-    Entry(function("fuzzy_mutual_information")),
-    Entry(function("read_table"), varied=True),
-    Entry(function("scan_table")),
+    *(Entry(function(name)) for name in ("fuzzy_mutual_information", "read_table", "scan_table")),
+    *(Entry(fit(name).then(use)) for name in ("MIBARK", "RuleClassifier") for use in ("save", "load")),
+    *(
+        Entry(function(name), cost=RESAMPLING)
+        for name in ("weights", "permutation_test", "selection_frequency", "compare", "analyze", "write_report")
+    ),
 ]
 
-# These resample at most a fixed number of rows, so they run on the base table alone.
-ANALYSES = [
-    Entry(function(name), share=1 / 10)
-    for name in ("weights", "permutation_test", "selection_frequency", "compare", "analyze", "write_report")
-]
-
-SAVED = [Entry(fit(name).then(use)) for name in ("MIBARK", "RuleClassifier") for use in ("save", "load")]
-
-# Each command, and the work in it that is neither start-up nor reading, where one job stands for that.
 COMMANDS = [
-    (Entry(Command("reduce FILE")), fit("MIBARK")),
-    (Entry(Command("discretize FILE")), fit("AdaptiveDiscretizer")),
-    (Entry(Command("apply MODEL FILE --output OUT.csv")), fit("MIBARK").then("transform")),
-    (Entry(Command("rules FILE"), share=1 / 10), fit("RuleClassifier")),
-    (Entry(Command("inspect FILE")), None),
-    (Entry(Command("reducts FILE"), share=1 / 500), None),
-    (Entry(Command("compare FILE"), share=1 / 500), None),
-    (Entry(Command("report FILE --output OUT.html"), share=1 / 10), None),
+    Entry(Command("reduce FILE"), work=fit("MIBARK")),
+    Entry(Command("discretize FILE"), work=fit("AdaptiveDiscretizer")),
+    Entry(Command("apply MODEL FILE --output OUT.csv"), work=fit("MIBARK").then("transform")),
+    Entry(Command("rules FILE"), work=fit("RuleClassifier")),
+    Entry(Command("inspect FILE"), work=function("dependency")),
+    Entry(Command("reducts FILE"), cost=EXACT),
+    Entry(Command("compare FILE"), work=function("compare"), cost=RESAMPLING),
+    Entry(Command("report FILE --output OUT.html"), work=function("analyze"), cost=RESAMPLING),
 ]
 
-GROWING = [*FITS, *APPLIED, *FUNCTIONS]
+EVERY = [*FITS, *APPLIED, *MEASURES, *FUNCTIONS, *COMMANDS]
 MAIN = [entry for entry in FITS if entry.job in (fit("AdaptiveDiscretizer"), fit("MIBARK"), fit("FuzzyMIReducer"))]
 
 
 def base() -> list[Check]:
-    return [Check(entry.on(BASE), entry.yardstick(BASE)) for entry in [*GROWING, *ANALYSES, *SAVED]]
+    return [entry.check(BASE) for entry in EVERY]
 
 
 def shapes() -> list[Check]:
-    return [Check(entry.on(table), entry.yardstick(table)) for entry in GROWING if entry.varied for table in SHAPES]
+    return [entry.check(table) for entry in EVERY for table in SHAPES]
 
 
 def growth() -> list[Check]:
     """Ten times the work may take 14 times as long, and a hundred times the work 140. Exact methods have no bound."""
+
+    def grown(entry: Entry, table: Input, allowed: float | None, **size: int) -> Check:
+        small = entry.on(table).input
+        return Check(entry.on(replace(table, **size)), against(f"{small}:", allowed, input=small))
+
     checks = []
-    for entry in GROWING:
-        tables = [BASE, replace(BASE, twist="pure noise")] if entry in MAIN else [BASE]
-        by_rows, by_columns = {1: (14, 14), QUADRATIC: (140, 14), EXACT: (None, None)}[entry.share]
-        for table in tables:
-            small = entry.on(table).input
-            checks.append(
-                Check(entry.on(replace(table, rows=10 * table.rows)), against(f"{small}:", by_rows, input=small))
-            )
-        small = entry.on(BASE).input
-        wide = replace(BASE, columns=10 * BASE.columns)
-        checks.append(Check(entry.on(wide), against(f"{small}:", by_columns, input=small)))
+    for entry in EVERY:
+        tables = [BASE, replace(BASE, twist="pure noise")] if entry in [*MAIN, FITS[-1]] else [BASE]
+        checks += [grown(entry, table, entry.cost.by_rows, rows=10 * BASE.rows) for table in tables]
+        checks.append(grown(entry, BASE, entry.cost.by_rows and 14, columns=10 * BASE.columns))
     return checks
 
 
 def containers() -> list[Check]:
+    cases = [entry.on(LARGE) for entry in [*FITS, *APPLIED, *MEASURES]]
+    cases += [entry.on(table) for entry in [*MAIN, *APPLIED] for table in (SMALL, WIDE)]
     return [
-        Check(replace(entry.on(LARGE), container=name), against("NumPy by rows", 1.3, container=""))
-        for entry in [*MAIN, *APPLIED]
+        Check(replace(case, container=name), against("NumPy by rows", 1.3, container=""))
+        for case in cases
         for name in CONTAINERS
         if name
     ]
@@ -137,9 +156,9 @@ def containers() -> list[Check]:
 
 def threads() -> list[Check]:
     return [
-        Check(replace(entry.on(LARGE), threads=2), against("one thread", 1 / 1.6, threads=1))
+        Check(replace(entry.on(table), threads=2), against("one thread", 1 / 1.6, threads=1))
         for entry in FITS
-        if entry.varied
+        for table in {LINEAR: [LARGE, HUGE], QUADRATIC: [LARGE]}.get(entry.cost, [])
     ]
 
 
@@ -151,19 +170,6 @@ def one_row() -> list[Check]:
     ]
 
 
-def commands() -> list[Check]:
-    """Start-up is the same command on 100 rows."""
-    checks = []
-    for entry, work in COMMANDS:
-        case = entry.on(LARGE)
-        yardstick = against_sort()
-        if work:
-            parts = [entry.on(Input(100, 20)), replace(case, job=function("polars.read_csv")), replace(case, job=work)]
-            yardstick = against_sum("start-up, read and work", 1.2, parts)
-        checks.append(Check(case, yardstick))
-    return checks
-
-
 SECTIONS = {
     "The base table": base,
     "Other shapes": shapes,
@@ -171,5 +177,4 @@ SECTIONS = {
     "Containers": containers,
     "Threads": threads,
     "One row": one_row,
-    "Commands": commands,
 }
