@@ -11,6 +11,7 @@ from sklearn.metrics import accuracy_score, balanced_accuracy_score
 from sklearn.naive_bayes import GaussianNB
 
 from roughcut import MIBARK, FuzzyTable
+from roughcut.analysis import resampling
 from roughcut.analysis.accuracy import accuracies
 from roughcut.analysis.classifiers import CLASSIFIERS
 from roughcut.analysis.comparison import compare
@@ -108,7 +109,8 @@ def test_a_tiny_table_whose_folds_can_lose_a_class_is_compared():
     assert {score.accuracy for score in found.scores} == {0.75}
 
 
-def test_row_order_container_and_threads_change_nothing():
+def test_row_order_container_and_threads_change_nothing(monkeypatch):
+    monkeypatch.setattr(resampling, "THREAD_CELLS", 0)
     X, y = awkward()
     order = np.random.default_rng(1).permutation(len(y))
     options = {"classifier": "tree", "folds": 2, "repeats": 2, "max_rows": 60}

@@ -1,9 +1,11 @@
 """Batches of rows on their way into one file, whose types and marks depend on all of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import polars as pl
+
+Test = Callable[[pl.DataFrame], bool]
 
 HELD_BYTES = 1 << 27
 
@@ -11,15 +13,17 @@ HELD_BYTES = 1 << 27
 class Staged:
     """At least one frame, to be gone through as often as needed, in common types. Past a size they wait in `folder`.
 
-    `empty` has those types and no rows.
+    `empty` has those types and no rows. `passed` holds the `tests` that some frame passes.
     """
 
-    def __init__(self, frames: Iterable[pl.DataFrame], folder: Path) -> None:
+    def __init__(self, frames: Iterable[pl.DataFrame], folder: Path, tests: Sequence[Test] = ()) -> None:
+        self.passed: set[Test] = set()
         self._batches: list[pl.DataFrame | Path] = []
         rows, size = 0, 0.0
         for number, frame in enumerate(frames):
             self.empty: pl.DataFrame = self._in_common_types(frame.clear()) if number else frame.slice(0, 0)
             self._batches.append(frame if size < HELD_BYTES else _stored(frame, folder / f"{number}.arrow"))
+            self.passed |= {test for test in tests if test in self.passed or test(frame)}
             rows, size = rows + frame.height, size + frame.estimated_size()
         self.shape = rows, self.empty.width
 

@@ -33,7 +33,8 @@ def write_batches(frames: Iterable[pl.DataFrame], path: str | PathLike[str]) -> 
     check_output(path)
     suffix = Path(path).suffix.lower()
     with replacing(path) as temporary:
-        batches = Staged(frames, temporary.parent)
+        tests = (_has_wide_text, _has_empty_row) if suffix in TEXT_SEPARATORS else ()
+        batches = Staged(frames, temporary.parent, tests)
         if suffix == ".xlsx":
             _check_fits_sheet(*batches.shape)
             _write_book({"Table": pl.concat(batches)}, temporary, path)
@@ -49,14 +50,14 @@ def write_batches(frames: Iterable[pl.DataFrame], path: str | PathLike[str]) -> 
 def _write_text(batches: Staged, path: Path, separator: str) -> None:
     names = pl.select(guard(pl.lit(pl.Series(batches.empty.columns, dtype=pl.String)))).to_series()
     # Excel takes a file without a mark for the local encoding. Plain ASCII needs none, and other programs prefer that.
-    marked = not "".join(names).isascii() or any(map(_has_wide_text, batches))
-    null_value = "NA" if any(map(_has_empty_row, batches)) else ""
+    marked = not "".join(names).isascii() or _has_wide_text in batches.passed
+    null_value = "NA" if _has_empty_row in batches.passed else ""
     with path.open("wb") as file:
         for number, frame in enumerate(batches):
             words = [column for column in _text_columns(frame) if not _holds_numbers(column)]
             guarded = dict(zip((column.name for column in words), map_cells(words, guard), strict=True))
             columns = [guarded.get(column.name, column) for column in frame]
-            pl.DataFrame(dict(zip(names, columns, strict=True))).write_csv(
+            pl.DataFrame(columns, schema=names.to_list()).write_csv(
                 file,
                 separator=separator,
                 include_bom=marked and not number,

@@ -9,7 +9,7 @@ import numpy as np
 from roughcut.runtime.lazy import lazy
 from roughcut.table.source import ArraySource, MemorySource
 
-COPIED_CELLS = 16_000_000
+COPIED_ROWS, COPIED_CELLS = 20_000, 16_000_000
 FEW_COLUMNS = 64
 
 
@@ -27,14 +27,15 @@ class FrameSource(MemorySource):
         return dtypes if isinstance(dtypes, list) else dtypes.tolist()
 
     @lazy
-    def _plain_types(self) -> dict[Any, bool]:
+    def _types(self) -> dict[Any, bool]:
+        """Each type that occurs, and whether it is plain."""
         return {dtype: _is_plain(dtype) for dtype in set(self._dtypes)}
 
     @lazy
     def _plain(self) -> np.ndarray:
-        if all(self._plain_types.values()):
+        if all(self._types.values()):
             return np.ones(self.shape[1], dtype=bool)
-        return np.array([self._plain_types[dtype] for dtype in self._dtypes])
+        return np.array([self._types[dtype] for dtype in self._dtypes])
 
     def plain(self) -> np.ndarray:
         return self._plain
@@ -43,7 +44,7 @@ class FrameSource(MemorySource):
         return self.data.to_numpy()
 
     def integers(self) -> np.ndarray | None:
-        whole = self._plain.all() and all(map(_is_integer, self._plain_types))
+        whole = self._plain.all() and all(map(_is_integer, self._types))
         return array if whole and (array := self.array()).dtype.kind in "iu" else None
 
     def column(self, position: int) -> Any:
@@ -89,12 +90,10 @@ class CopyingFrameSource(FrameSource):
     def _copy(self) -> ArraySource | None:
         """The plain columns, unless they are large, or hold integers too long for the floats beside them."""
         plain = np.flatnonzero(self._plain)
-        if self.shape[0] * len(plain) > COPIED_CELLS:
+        if self.shape[0] > COPIED_ROWS or self.shape[0] * len(plain) > COPIED_CELLS:
             return None
         array = super().select(plain).array()
-        rounded = (
-            array.dtype.kind == "f" and any(map(_is_integer, self._plain_types)) and (np.abs(array) >= 2.0**53).any()
-        )
+        rounded = array.dtype.kind == "f" and any(map(_is_integer, self._types)) and (np.abs(array) >= 2.0**53).any()
         return None if rounded else ArraySource(array)
 
 
