@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 from sklearn.datasets import load_iris
 
+from roughcut import MIBARK
 from roughcut.analysis.comparison import compare
 from roughcut.analysis.frequency import selection_frequency
 from roughcut.analysis.permutation import permutation_test
@@ -70,3 +71,11 @@ def test_a_dask_cluster_gives_the_same_results():
     ):
         assert analyses() == expected
         assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
+
+
+@pytest.mark.parametrize("method", ["mibark", MIBARK()])
+def test_the_roles_of_columns_can_be_given_beside_the_method(method):
+    X, y = [[row % 3, row % 3 * 2, row % 2] for row in range(60)], [row % 3 for row in range(60)]
+    assert selection_frequency(X, y, method, ignore=0, resamples=3, n_jobs=1).frequency.tolist() == [0, 1, 0]
+    assert permutation_test(X, y, method, ignore=[0, 1], permutations=3).observed.columns == 0
+    assert getattr(method, "ignore", None) is None

@@ -45,7 +45,7 @@ def code_table(table: Table, discretizer: str | Discretizer | None) -> Coding:
                 return earned
         discretizer = PLAIN
     method, coded = find_discretizer(discretizer), discretized(table, discretizer).table
-    return Coding(coded, _name(table, "none" if method is None else label_of(method)), _varying(coded))
+    return Coding(coded, _name(table, "none" if method is None else label_of(method)), coded.varying)
 
 
 def _earned(table: Table) -> Coding:
@@ -60,8 +60,7 @@ def _earned(table: Table) -> Coding:
         name = "mdlp and quartiles"
     coded = Discretization(whole.schema, cuts).recode(whole)
     idle = nominal & (coded.sizes > 2) & ~alone & ~together & (table.rows >= SCREENED_ROWS)
-    varying = _varying(coded)
-    return Coding(coded, _name(table, name), varying[~idle[varying]])
+    return Coding(coded, _name(table, name), coded.varying[~idle[coded.varying]])
 
 
 def _beyond_chance(table: Table) -> tuple[np.ndarray, np.ndarray]:
@@ -80,7 +79,3 @@ def _beyond_chance(table: Table) -> tuple[np.ndarray, np.ndarray]:
 
 def _name(table: Table, name: str) -> str:
     return name if (table.schema.kinds[table.usable] == Kind.CONTINUOUS).any() else "none"
-
-
-def _varying(table: Table) -> np.ndarray:
-    return table.usable[table.sizes[table.usable] > 1]

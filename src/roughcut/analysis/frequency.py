@@ -10,6 +10,7 @@ from roughcut.analysis.methods import Analysed, choose, find_method, label_of
 from roughcut.analysis.resampling import draw_rows, run_tasks, sample_table
 from roughcut.errors import RoughcutError, check_count
 from roughcut.table.encoding import take_rows
+from roughcut.table.schema import Columns
 from roughcut.table.table import Table
 
 MAX_ROWS = 5000
@@ -44,6 +45,10 @@ def selection_frequency(
     resamples: int = 50,
     share: float = 0.5,
     max_rows: int | None = MAX_ROWS,
+    nominal: Columns = None,
+    keep: Columns = None,
+    ignore: Columns = None,
+    n_jobs: int | None = None,
     random_state: int | None = 0,
 ) -> SelectionFrequency:
     """Run a method, discretization included, on stratified samples of the rows, drawn without replacement.
@@ -51,11 +56,13 @@ def selection_frequency(
     Parameters
     ----------
     method
-        A reducer or discretizer, by name or as an instance. Its `nominal`, `keep`, `ignore` and `n_jobs` hold.
+        A reducer or discretizer, by name or as an instance.
     resamples, share
         The number of samples, and the share of the rows in each. The more they overlap, the steadier luck looks.
     max_rows
         The most rows in a sample, or None for no limit.
+    nominal, keep, ignore, n_jobs
+        As for the estimators. Those that are None stay as the method has them.
 
     Examples
     --------
@@ -63,7 +70,7 @@ def selection_frequency(
     >>> selection_frequency(X, [row % 3 for row in range(60)]).frequency
     array([0., 1.])
     """
-    method = find_method(method)
+    method = find_method(method, nominal=nominal, keep=keep, ignore=ignore, n_jobs=n_jobs)
     return selection_frequency_of(
         method.table(X, y), method, resamples=resamples, share=share, max_rows=max_rows, random_state=random_state
     )

@@ -11,7 +11,6 @@ from roughcut.measures.information import conflicts
 from roughcut.measures.partition import Partition
 from roughcut.table.decision import Decision
 from roughcut.table.encoding import Method
-from roughcut.table.schema import Kind
 from roughcut.table.table import Table
 from roughcut.table.values import text_of
 
@@ -27,7 +26,7 @@ class Inspection(Method):
 
 def inspect_table(table: Table, row_numbers: np.ndarray | None = None) -> dict[str, Any]:
     """Rows are named by `row_numbers`, one for each row of the input, or else counted from 1."""
-    decided = np.arange(table.rows) if table.decided is None else table.decided
+    decided = table.input_rows
     numbers = np.arange(decided[-1] + 1) + 1 if row_numbers is None else row_numbers
     usable = table.usable.tolist()
     mixed = conflicts(table, usable)
@@ -50,7 +49,7 @@ def _describe(table: Table, column: int) -> dict[str, Any]:
     read = schema.set_aside.get(column) != IGNORED
     return {
         "name": schema.name(column),
-        "kind": ("date" if column in schema.dated else Kind(schema.kinds[column]).name.lower()) if read else None,
+        "kind": schema.kind_name(column) if read else None,
         "distinct": int(facts["distinct"]) if read else None,
         "missing": int(facts["missing"]) if read else None,
         "set_aside": schema.set_aside.get(column),

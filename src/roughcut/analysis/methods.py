@@ -1,6 +1,7 @@
 """Reducers and discretizers as an analysis sees them: found by name, labelled, and run on a part of a table."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,8 @@ from roughcut.table.table import Table
 
 Analysed = Reducer | Discretizer
 
-_UNLABELLED = {option.name for option in fields(Method)} | {"encode"}
+#: The options that every method has, which say nothing about the method.
+SHARED_OPTIONS = {option.name for option in fields(Method)} | {"encode"}
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,14 @@ class Choice:
     coding: Discretization | None = None
 
 
-def find_method(option: str | Analysed) -> Analysed:
-    """A name that both catalogues hold stands for the reducer."""
+def find_method(option: str | Analysed, **shared: Any) -> Analysed:
+    """With those of the `shared` options that are not None. A name that both catalogues hold stands for the reducer."""
+    given = {name: value for name, value in shared.items() if value is not None}
     if isinstance(option, Analysed):
-        return option
+        return replace(option, **given) if given else option
     catalogue: dict[str, type[Analysed]] = {**DISCRETIZERS, **REDUCERS}
     check_choice("method", option, catalogue)
-    return catalogue[option]()
+    return catalogue[option](**given)
 
 
 def label_of(method: Analysed) -> str:
@@ -47,7 +50,7 @@ def label_of(method: Analysed) -> str:
     options = [
         f"{option.name}={label_of(value) if isinstance(value, Analysed) else value}"
         for option in fields(method)
-        if option.name not in _UNLABELLED and repr(value := getattr(method, option.name)) != repr(option.default)
+        if option.name not in SHARED_OPTIONS and repr(value := getattr(method, option.name)) != repr(option.default)
     ]
     return f"{name} ({', '.join(options)})" if options else name
 

@@ -10,6 +10,7 @@ from roughcut.analysis.features import features
 from roughcut.analysis.methods import Analysed, choose, find_method, label_of
 from roughcut.analysis.resampling import PREDICTING, run_tasks, sample_table
 from roughcut.errors import check_count
+from roughcut.table.schema import Columns
 from roughcut.table.table import Table
 
 MAX_ROWS = 2000
@@ -46,6 +47,10 @@ def permutation_test(
     *,
     permutations: int = 99,
     max_rows: int | None = MAX_ROWS,
+    nominal: Columns = None,
+    keep: Columns = None,
+    ignore: Columns = None,
+    n_jobs: int | None = None,
     random_state: int | None = 0,
 ) -> PermutationTest:
     """Run a method, discretization included, on the table and on copies whose decision is shuffled.
@@ -56,11 +61,13 @@ def permutation_test(
     Parameters
     ----------
     method
-        A reducer or discretizer, by name or as an instance. Its `nominal`, `keep`, `ignore` and `n_jobs` hold.
+        A reducer or discretizer, by name or as an instance.
     permutations
         The number of shuffled runs. The p-value is at least 1 / (permutations + 1).
     max_rows
         A larger table is tested on a stratified sample of this size. None takes every row.
+    nominal, keep, ignore, n_jobs
+        As for the estimators. Those that are None stay as the method has them.
 
     Examples
     --------
@@ -68,7 +75,7 @@ def permutation_test(
     >>> permutation_test(*load_iris(return_X_y=True), permutations=19).p_value
     0.05
     """
-    method = find_method(method)
+    method = find_method(method, nominal=nominal, keep=keep, ignore=ignore, n_jobs=n_jobs)
     table = method.table(X, y)
     return permutation_test_of(table, method, permutations=permutations, max_rows=max_rows, random_state=random_state)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from roughcut.discretization.cuts import NO_CUTS, as_gaps, interval_codes, place_cuts
+from roughcut.discretization.cuts import as_gaps, place_cuts, split_without_cuts
 from roughcut.discretization.greedy import choose_cuts
 from roughcut.discretization.method import Discretizer
 from roughcut.discretization.pruning import prune_cuts
@@ -61,8 +61,5 @@ def significance(table: Table) -> np.ndarray:
 def _beyond_cuts(start: Knowledge) -> tuple[Knowledge, list[int]]:
     """What no deletion takes away, the nominal columns and "is missing", and the columns that it comes from."""
     table = start.table
-    nominal = table.schema.kinds[table.usable] == Kind.NOMINAL
-    gappy = table.usable[~nominal & (table.facts["missing"][table.usable] > 0)].tolist()
-    known = start.add(table.usable[nominal].tolist())
-    partition = known.partition.refine(interval_codes(table, column, NO_CUTS) for column in gappy)
-    return replace(known, partition=partition), [*known.columns, *gappy]
+    context = table.usable[((table.schema.kinds == Kind.NOMINAL) | (table.facts["missing"] > 0))[table.usable]].tolist()
+    return replace(start, partition=split_without_cuts(table, start.partition, context)), context

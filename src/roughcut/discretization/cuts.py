@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from roughcut.measures.partition import Partition
+from roughcut.table.schema import Kind
 from roughcut.table.slab import Slab, code_type
 from roughcut.table.source import Source
 from roughcut.table.table import Table
@@ -74,6 +76,13 @@ def between(low: np.ndarray, high: np.ndarray) -> np.ndarray:
 def interval_codes(table: Table, column: int, ranks: np.ndarray) -> tuple[np.ndarray, int]:
     """A column's codes and their size under cuts given as ranks, with missing apart."""
     return table.slabs.one(_interval_codes, column, ranks)
+
+
+def split_without_cuts(table: Table, partition: Partition, columns: Sequence[int]) -> Partition:
+    """Split by the values of nominal columns, and by whether numeric ones are missing."""
+    nominal = table.schema.kinds == Kind.NOMINAL
+    partition = partition.by_columns(table, [column for column in columns if nominal[column]])
+    return partition.refine(interval_codes(table, column, NO_CUTS) for column in columns if not nominal[column])
 
 
 def _interval_codes(slab: Slab, position: int, ranks: np.ndarray) -> tuple[np.ndarray, int]:

@@ -1,12 +1,12 @@
 """Lossless cuts, as few as can be found."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from roughcut.discretization.bounds import disjoint_pairs, solve_exactly
-from roughcut.discretization.cuts import NO_CUTS, as_gaps, interval_codes, place_cuts
+from roughcut.discretization.cuts import NO_CUTS, as_gaps, place_cuts, split_without_cuts
 from roughcut.discretization.discernibility import consistent_start
 from roughcut.discretization.greedy import choose_cuts
 from roughcut.discretization.local_search import fewer_cuts
@@ -16,8 +16,6 @@ from roughcut.discretization.result import Discretization
 from roughcut.discretization.signatures import Signatures
 from roughcut.measures.covering import Effort
 from roughcut.measures.information import Knowledge
-from roughcut.measures.partition import Partition
-from roughcut.table.schema import Kind
 from roughcut.table.table import Table
 
 Ranks = Mapping[int, np.ndarray]
@@ -48,7 +46,7 @@ class Minimum(Discretizer):
     def _improved(self, start: Knowledge, ranks: Ranks, bound: int, exact: Effort) -> tuple[Ranks, int]:
         """Search with the columns that are used without cuts as a fixed context."""
         table, context, effort = start.table, _context(ranks), float(self.effort)
-        rows = Signatures(table, _given(start, context))
+        rows = Signatures(table, split_without_cuts(table, start.partition, sorted(context)))
         cuts = as_gaps(ranks)
         cuts[:, 0] = np.searchsorted(rows.columns, cuts[:, 0])
         budget, random = effort * _usual_work(rows.codes.size), np.random.default_rng(self.random_state)
@@ -79,13 +77,6 @@ def _count(ranks: Ranks) -> int:
 def _context(ranks: Ranks) -> set[int]:
     """The nominal columns that are used, and the numeric ones of which only "is missing" is."""
     return {column for column, own in ranks.items() if not len(own)}
-
-
-def _given(start: Knowledge, context: Collection[int]) -> Partition:
-    table = start.table
-    nominal = [column for column in sorted(context) if table.schema.kinds[column] == Kind.NOMINAL]
-    gappy = sorted(set(context) - set(nominal))
-    return start.add(nominal).partition.refine(interval_codes(table, column, NO_CUTS) for column in gappy)
 
 
 def _pruned(start: Knowledge, ranks: Ranks) -> Ranks:

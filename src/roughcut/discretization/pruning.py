@@ -11,7 +11,7 @@ from roughcut.discretization.cuts import NO_CUTS, interval_codes
 from roughcut.measures.context import needed_columns
 from roughcut.measures.information import Knowledge
 from roughcut.measures.partition import Partition
-from roughcut.measures.sorting import Coding, counting_order
+from roughcut.measures.sorting import Codes, counting_order
 from roughcut.runtime.jit import kernel
 from roughcut.runtime.progress import report
 from roughcut.table.schema import Kind
@@ -52,9 +52,9 @@ class _CutColumns:
 
     def __init__(self, table: Table, ranks: dict[int, np.ndarray]) -> None:
         self.table, self.ranks = table, ranks
-        self._codings: dict[int, Coding] = {}
+        self._codings: dict[int, Codes] = {}
 
-    def coding(self, column: int) -> Coding:
+    def coding(self, column: int) -> Codes:
         if column not in self.ranks or self.table.schema.kinds[column] == Kind.NOMINAL:
             return self.table.column(column), int(self.table.sizes[column])
         if column not in self._codings:

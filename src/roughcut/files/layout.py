@@ -15,6 +15,7 @@ HEAD_ROWS = 100
 HEAD_CELLS = 200_000
 JUDGED_COLUMNS = 200
 _FIGURE = re.compile(r"[-+−$€£¥]*[.,]?\d[-+\d.,/:eE'\s]*[%€]?")
+_ABSENT = {"", *MARKERS}
 _TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt", "合计", "总计")
 
 TextRow = tuple[int, list[str]]
@@ -75,7 +76,7 @@ def _filled(row: list[str]) -> int:
 
 
 def _is_word(cell: str) -> bool:
-    return bool(cell) and cell not in MARKERS and not _FIGURE.fullmatch(cell)
+    return cell not in _ABSENT and not _FIGURE.fullmatch(cell)
 
 
 def _count_titles(rows: list[list[str]], like: Readings) -> int:
@@ -87,7 +88,7 @@ def _count_titles(rows: list[list[str]], like: Readings) -> int:
         misfit = _filled(row) < _filled(following) or len(row) > len(following)
         if like and like.keys() <= set(row):
             return start
-        if not sparse and not (misfit and _heads_figures(following, rows[start + 2 :]) == 1):
+        if not sparse and not (misfit and _heads_figures(_columns_under(following, rows[start + 2 :])) == 1):
             return start
     return 0
 
@@ -96,14 +97,14 @@ def _columns_under(row: list[str], below: list[list[str]]) -> list[tuple[str, li
     """Cells from both ends of a row, each with the values under it."""
     positions = [at for at in range(len(row)) if min(at, len(row) - at) < JUDGED_COLUMNS]
     cells = ((row[at], [other[at] for other in below if at < len(other)]) for at in positions)
-    return [(cell, [value for value in values if value and value not in MARKERS]) for cell, values in cells]
+    return [(cell, [value for value in values if value not in _ABSENT]) for cell, values in cells]
 
 
-def _heads_figures(row: list[str], below: list[list[str]]) -> float:
-    """The share of the columns of figures that have a word of their own in this row."""
+def _heads_figures(columns: list[tuple[str, list[str]]]) -> float:
+    """The share of the columns of figures that have a word of their own above them."""
     heads = [
         _is_word(cell) and cell not in values
-        for cell, values in _columns_under(row, below)
+        for cell, values in columns
         if cell and sum(map(_is_word, values)) * 2 < len(values)
     ]
     return sum(heads) / max(1, len(heads))
@@ -121,7 +122,7 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool | None:
     columns = [(cell, values) for cell, values in _columns_under(row, below) if cell]
     words = [(cell, values) for cell, values in columns if _is_word(cell)]
     figures = [(cell, values) for cell, values in columns if not _is_word(cell)]
-    heads, recurring = _heads_figures(row, below), sum(cell in values for cell, values in words)
+    heads, recurring = _heads_figures(columns), sum(cell in values for cell, values in words)
     twins = len({cell for cell, _ in columns}) < len(columns)
     if heads >= 0.5 or (not figures and not recurring):
         return True

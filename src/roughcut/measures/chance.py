@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from roughcut.measures.information import Knowledge
+from roughcut.measures.scores import Cells
 from roughcut.table.table import Table
 
 FEWEST_ROWS = 30  # Below this, chance cannot be judged.
@@ -71,11 +72,12 @@ def find_pair(state: Knowledge, candidates: np.ndarray) -> list[int]:
     if not could_show_pair(state, len(candidates), sizes[candidates].min(initial=state.table.rows)):
         return []
     state = _sampled(state)
-    count, alone = len(candidates), state.information_gains(candidates)
+    table, count, alone = state.table, len(candidates), state.information_gains(candidates)
     synergy = np.zeros((count, count))
     for index, first in enumerate(candidates[:-1].tolist()):
-        later = slice(index + 1, None)
-        synergy[index, later] = state.add([first]).information_gains(candidates[later]) - alone[later]
+        cells = Cells.of(state.partition.by_columns(table, [first]), table.y)
+        synergy[index, index + 1 :] = cells.gains(table, candidates[index + 1 :], state.measure)
+    synergy = np.triu(synergy * state.bit - alone, 1)
     pair_sizes = np.outer(sizes[candidates], sizes[candidates])
     synergy *= clearly_beyond_chance(state, synergy, pair_sizes, count * (count - 1) // 2)
     return candidates[list(divmod(synergy.argmax(), count))].tolist() if synergy.any() else []

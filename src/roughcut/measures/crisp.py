@@ -7,6 +7,7 @@ import numpy as np
 
 from roughcut.measures.information import Knowledge, conflicts, information, positive_share
 from roughcut.measures.scores import Cells
+from roughcut.measures.sorting import counting_order
 from roughcut.table.encoding import table_as_it_is
 from roughcut.table.schema import Columns
 from roughcut.table.table import Table
@@ -73,14 +74,17 @@ def approximate(table: Table, columns: list[int]) -> dict[Any, Approximation]:
     certain = np.ones(table.rows, dtype=bool)
     certain[mixed.rows] = False
     cells = Cells.of(mixed, table.y).starts[:-1]
-    cell_class, cell_block = table.y[mixed.rows[cells]], mixed.block[cells]
-    index = np.arange(table.rows) if table.decided is None else table.decided
+    classes, block_sizes = table.decision.classes.tolist(), np.bincount(mixed.block)
+    certain_rows, index = np.flatnonzero(certain), table.input_rows
+    lowers = _by_class(certain_rows, table.y[certain_rows], len(classes))
+    touched = _by_class(mixed.block[cells].astype(np.int64), table.y[mixed.rows[cells]], len(classes))
     found = {}
-    for code, name in enumerate(table.decision.classes.tolist()):
-        lower = certain & (table.y == code)
-        touched = np.zeros(len(mixed), dtype=bool)
-        touched[cell_block[cell_class == code]] = True
-        upper = lower.copy()
-        upper[mixed.rows[touched[mixed.block]]] = True
-        found[name] = Approximation(index[lower], index[upper])
+    for name, lower, starts in zip(classes, lowers, touched, strict=True):
+        sizes = block_sizes[starts]
+        possible = mixed.rows[np.arange(sizes.sum()) + (starts + sizes - sizes.cumsum()).repeat(sizes)]
+        found[name] = Approximation(index[lower], index[np.sort(np.append(lower, possible))])
     return found
+
+
+def _by_class(items: np.ndarray, y: np.ndarray, classes: int) -> list[np.ndarray]:
+    return np.split(items[counting_order(y, classes)], np.bincount(y, minlength=classes).cumsum()[:-1])

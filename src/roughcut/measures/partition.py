@@ -8,7 +8,7 @@ from itertools import groupby
 
 import numpy as np
 
-from roughcut.measures.sorting import Coding, counting_order, drop_settled, join_pieces, split_blocks
+from roughcut.measures.sorting import Codes, counting_order, drop_settled, join_pieces, split_blocks
 from roughcut.runtime.threads import Result, run_all
 from roughcut.table.slab import Slab
 from roughcut.table.table import Table
@@ -35,7 +35,7 @@ class Partition:
     def whole(cls, table: Table, label: np.ndarray | None = None) -> Partition:
         """The partition by no column, which has one block for each level. Labels default to the classes."""
         label, threads = table.y if label is None else label, table.slabs.place.own_threads
-        by_level, classes = label.reshape(table.levels, -1), len(table.decision.classes)
+        by_level, classes = label.reshape(table.levels, -1), int(table.y.max()) + 1
         mixed = np.flatnonzero(by_level.min(axis=1) != by_level.max(axis=1)).tolist()
         rows = np.empty((len(mixed), table.rows), np.uint32)
 
@@ -50,9 +50,9 @@ class Partition:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def refine(self, codings: Iterable[Coding]) -> Partition:
+    def refine(self, codings: Iterable[Codes]) -> Partition:
         """Split the blocks by columns, given as codes and their size. Stops drawing on them once all is settled."""
-        partition, joined, size, count = self, list[Coding](), 1, len(self.rows)
+        partition, joined, size, count = self, list[Codes](), 1, len(self.rows)
         for coding in codings if count else ():
             if joined and size * coding[1] > max(1024, min(count, KEY_VALUES)):
                 partition, joined, size = partition._split(joined, size), [], 1
@@ -94,7 +94,7 @@ class Partition:
         stretches = list(map(slice, starts, [*starts[1:], len(self.rows)]))
         return dict(zip(starts, run_all(function, stretches, self.threads), strict=True))
 
-    def _split(self, codings: list[Coding], size: int) -> Partition:
+    def _split(self, codings: list[Codes], size: int) -> Partition:
         rows, block, label = self.rows, self.block, self.label
         if len(rows) <= STRETCH:
             return Partition(*split_blocks(rows, block, label, codings, size), label, self.threads)
@@ -103,7 +103,7 @@ class Partition:
         return Partition(*join_pieces(list(pieces.values()), threads), label, self.threads)
 
 
-def _codings(slab: Slab, picked: np.ndarray) -> list[Coding]:
+def _codings(slab: Slab, picked: np.ndarray) -> list[Codes]:
     return [(slab.codes[position], int(slab.sizes[position])) for position in picked.tolist()]
 
 

@@ -8,12 +8,12 @@ from roughcut.runtime.jit import kernel
 from roughcut.runtime.threads import run_all
 
 #: A column's codes, and a bound on them.
-Coding = tuple[np.ndarray, int]
+Codes = tuple[np.ndarray, int]
 #: The `rows` and `block` of a `Partition`, or of a stretch of one.
 Piece = tuple[np.ndarray, np.ndarray]
 
 
-def split_blocks(rows: np.ndarray, block: np.ndarray, label: np.ndarray, codings: list[Coding], size: int) -> Piece:
+def split_blocks(rows: np.ndarray, block: np.ndarray, label: np.ndarray, codings: list[Codes], size: int) -> Piece:
     """The unsettled blocks after splitting by codings that together have `size` keys."""
     keys, out = np.zeros(len(rows), np.uint32), np.empty(len(rows), np.uint32)
     for codes, own_size in codings:

@@ -11,9 +11,7 @@ from roughcut.measures.information import conflicts
 from roughcut.rules.coding import Coding
 from roughcut.rules.rule import Condition
 from roughcut.table.encoding import table_as_it_is
-from roughcut.table.schema import Kind
 from roughcut.table.table import Table
-from roughcut.table.values import text_of
 
 MOST_CONFLICTS = 1000
 NAMED_ROWS = 20
@@ -62,11 +60,10 @@ class Approximations:
 
 
 def describe_columns(table: Table, ignored: Mapping[str, str]) -> tuple[Column, ...]:
-    schema, kinds = table.schema, [kind.name.lower() for kind in Kind]
-    columns = []
+    schema, columns = table.schema, []
     for column, (distinct, missing, low, high, _) in enumerate(table.facts.tolist()):
         name, reason = schema.name(column), schema.set_aside.get(column)
-        kind = "date" if column in schema.dated else kinds[schema.kinds[column]]
+        kind = schema.kind_name(column)
         ends = (low, high) if kind != "nominal" and distinct else (None, None)
         kind = "fuzzy" if column in table.memberships else kind
         columns.append(
@@ -79,7 +76,7 @@ def describe_approximations(table: Table, coding: Coding, numbers: np.ndarray) -
     """On the columns and cuts of a coding. `numbers` names each row."""
     codes = coding.codes(coding.select(table.source), table.slabs.threads)
     coded = table_as_it_is(codes.T if len(codes) else np.zeros((table.rows, 1)), table.y, n_jobs=table.slabs.threads)
-    names, sizes = [text_of(name) for name in table.decision.classes.tolist()], np.bincount(table.y)
+    names, sizes = table.decision.class_names, np.bincount(table.y)
     classes = tuple(
         ClassSizes(names[label], int(sizes[label]), len(own.lower), len(own.upper))
         for label, own in approximate(coded, coded.usable.tolist()).items()

@@ -9,7 +9,7 @@ import numpy as np
 
 from roughcut.analysis import comparison, frequency, permutation
 from roughcut.analysis.classifiers import find_classifier
-from roughcut.analysis.methods import label_of
+from roughcut.analysis.methods import SHARED_OPTIONS, label_of
 from roughcut.analysis.summary import summarize_reduction
 from roughcut.analysis.weighting import Weights, weights_of
 from roughcut.discretization.catalogue import name_of
@@ -22,7 +22,7 @@ from roughcut.report.histograms import Histogram, histogram_of
 from roughcut.report.validation import RuleAccuracy, validate_rules
 from roughcut.rules.method import Lem2
 from roughcut.rules.result import RuleSet
-from roughcut.table.encoding import Method, source_of
+from roughcut.table.encoding import source_of
 from roughcut.table.schema import Columns
 from roughcut.table.table import Table
 
@@ -155,7 +155,7 @@ def findings_of(table: Table, method: Lem2, effort: Effort, provenance: Provenan
     reduction, seed, discretizer = reducer.reduce(table), method.random_state, method.find_discretizer()
     rules = method.induce(table, reduction)
     numbers = provenance.row_numbers
-    decided = np.arange(table.rows) if table.decided is None else table.decided
+    decided = table.input_rows
     name = next((name for name, kind in REDUCERS.items() if isinstance(reducer, kind)), type(reducer).__name__)
     # The table is encoded already, and has the roles of the columns in it.
     repeated = replace(reducer, nominal=None, ignore=None, n_jobs=1)
@@ -216,6 +216,5 @@ def _settings(method: Lem2, reducer: Reducer, effort: Effort) -> dict[str, Any]:
 
 def _options(owner: Reducer | Discretizer | Effort) -> dict[str, Any]:
     """Those that every method has are left out: the section on the data shows the columns' roles."""
-    shared = {option.name for option in fields(Method)} | {"encode"}
-    values = {option.name: getattr(owner, option.name) for option in fields(owner) if option.name not in shared}
+    values = {option.name: getattr(owner, option.name) for option in fields(owner) if option.name not in SHARED_OPTIONS}
     return {name: value for name, value in values.items() if value is not None}

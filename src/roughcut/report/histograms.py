@@ -8,7 +8,6 @@ from roughcut.rules.coding import Coding, only
 from roughcut.table.encoding import leave_discrete_whole
 from roughcut.table.schema import Kind
 from roughcut.table.table import Table
-from roughcut.table.values import text_of
 
 MOST_CLASSES = 8
 MOST_CATEGORIES = 12
@@ -38,7 +37,7 @@ class Histogram:
 def histogram_of(table: Table, column: int, coding: Coding | None) -> Histogram:
     """With the column's cuts in `coding`, if there is one."""
     schema, facts = table.schema, table.facts[column]
-    label, classes = _commonest(table.y, [text_of(name) for name in table.decision.classes.tolist()], MOST_CLASSES)
+    label, classes = _commonest(table.y, table.decision.class_names, MOST_CLASSES)
     codes = table.column(column)
     present = codes < facts["distinct"]
     missing, label = np.bincount(label[~present], minlength=len(classes)), label[present]

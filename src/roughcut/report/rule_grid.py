@@ -7,8 +7,6 @@ from roughcut.table.values import text_of
 
 LONG_RULE = 6  # Beyond this many conditions, a rule is a chore to read.
 
-_FORMS = {"rule": "count", "if": "conditions", "then": "text", "kind": "text", "support": "count"}
-
 
 def rule_grid(rules: RuleSet, words: Wording, most: int) -> Grid:
     """The rules worth reading come first, and the others, up to `most` in all, are folded away."""
@@ -28,5 +26,6 @@ def rule_grid(rules: RuleSet, words: Wording, most: int) -> Grid:
         ]
         for rule in [*shown, *(rule for rule in rules[:most] if rule.number not in numbers)][:most]
     ]
-    forms = _FORMS | {"confidence": "percent", "coverage": "percent"}
+    forms = {"rule": "count", "if": "conditions", "then": "text", "kind": "text", "support": "count"}
+    forms |= {"confidence": "percent", "coverage": "percent"}
     return Grid.of(words, "rules", forms, rows, shown=len(shown), total=len(rules), least_folded=1)

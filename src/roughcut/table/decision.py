@@ -27,6 +27,10 @@ class Decision:
     name: str | None = None
     numeric: bool = False
 
+    @property
+    def class_names(self) -> list[str]:
+        return list(map(text_of, self.classes.tolist()))
+
     def take(self, rows: np.ndarray) -> Decision:
         memberships = None if self.memberships is None else self.memberships[rows]
         return replace(self, codes=self.codes[rows], memberships=memberships)

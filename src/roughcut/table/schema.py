@@ -47,6 +47,9 @@ class Schema:
     def names(self, columns: Iterable[int] | None = None) -> list[str]:
         return [self.name(column) for column in (range(len(self)) if columns is None else columns)]
 
+    def kind_name(self, column: int) -> str:
+        return "date" if column in self.dated else Kind(self.kinds[column]).name.lower()
+
     @lazy
     def positions(self) -> dict[str, int]:
         return {name: index for index, name in enumerate(self.names())}

@@ -54,6 +54,11 @@ class Table:
         return self.usable[self.sizes[self.usable] > 1]
 
     @property
+    def input_rows(self) -> np.ndarray:
+        """The index that each row has in the input."""
+        return np.arange(self.rows) if self.decided is None else self.decided
+
+    @property
     def valued(self) -> Slabs:
         """Each slab beside its values, which are read again from the source because a copy would double the memory."""
         return self.slabs.beside(self.values)
