@@ -23,29 +23,28 @@ class Judge:
         self._looking_ahead = True
 
     @cached_property
-    def _start(self) -> Knowledge:
-        return Knowledge.of_classes(self._blind())
+    def _table(self) -> Table:
+        return self._blind()
 
     @cached_property
     def _random(self) -> np.random.Generator:
         return np.random.default_rng(self._random_state)
 
-    @property
+    @cached_property
     def _least(self) -> float:
-        return self._negligible * self._start.entropy * self._start.bit
+        start = Knowledge.of_classes(self._table)
+        return self._negligible * start.entropy * start.bit
 
     def _knowing(self, columns: Sequence[int]) -> Knowledge:
-        last = (
-            self._last
-            if self._last and self._last.columns == tuple(columns[: len(self._last.columns)])
-            else self._start
-        )
+        last = self._last
+        if last is None or last.columns != tuple(columns[: len(last.columns)]):
+            last = Knowledge.of_classes(self._table)
         self._last = last.add(columns[len(last.columns) :])
         return self._last
 
     def follow(self, criterion: Criterion) -> None:
         """A search on the blind coding itself has already split the rows by the columns that it chose."""
-        if isinstance(criterion, Information) and criterion.table is self._start.table:
+        if isinstance(criterion, Information) and criterion.table is self._table:
             self._last = criterion
 
     def beyond_chance(self, chosen: Sequence[int], best: int, candidates: np.ndarray) -> np.ndarray:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -107,6 +108,7 @@ class Search:
         def enough(state: Criterion) -> bool:
             if stop == "lossless":
                 return state.complete
+            state = copy(state)  # What measuring leaves in a state would stay in memory at each level of the halving.
             return self._within_share(state) if stop == "share" else state.as_good_as(reached)
 
         chosen = reached.columns[len(fixed.columns) :][::-1]

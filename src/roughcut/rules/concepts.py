@@ -30,7 +30,7 @@ class Blocks:
             keys, size = keys * own + values, size * own
         cells, rows, count = np.unique(keys, return_index=True, return_counts=True)
         opens = np.diff(cells // own, prepend=-1) > 0
-        return cls(np.ascontiguousarray(codes[:, rows[opens]]), np.cumsum(opens) - 1, cells % own, count)
+        return cls(codes.take(rows[opens], axis=1), np.cumsum(opens) - 1, cells % own, count)
 
     @property
     def starts(self) -> np.ndarray:

@@ -21,6 +21,9 @@ from roughcut.runtime.threads import run_all
 
 EFFORT = 4096**2  # Distinct rows times rules.
 PART_ROWS = 1024
+THREAD_ROWS = 100  # Smaller parts, as a column of many categories makes, are mostly Python, which threads only slow.
+
+_UNBOUNDED = np.iinfo(np.int32).max
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,8 @@ def induce(blocks: Blocks, ordered: np.ndarray, boundary: str, threads: int) -> 
         report("Finding rules", position, len(leaves))
         return coverer.cover(leaves[position], parts[leaves[position]], threads=1, limit=EFFORT)
 
-    found += run_all(cover_leaf, range(len(leaves)), threads)
+    tiny = sum(len(parts[leaf].blocks) for leaf in leaves) < THREAD_ROWS * len(leaves)
+    found += run_all(cover_leaf, range(len(leaves)), 1 if tiny else threads)
     steps = np.array([(part.parent, *(part.path or [(0, 0, 0)])[-1]) for part in parts])
     return _joined(found), Parts(*np.ascontiguousarray(steps.T))
 
@@ -94,13 +98,9 @@ class _Coverer:
         A concept may have its share of `limit` rules by size, or an equal share if that is more.
         """
         size, concepts = len(part.blocks), part.concepts
-        universe = Universe.of(np.ascontiguousarray(self.codes[:, part.blocks]), self.weight[part.blocks], self.ordered)
-        rows, mixed, by_concept = (
-            part.blocks.searchsorted(concepts.block),
-            self.mixed[part.blocks],
-            groups(concepts.concept),
-        )
-        jobs = [(concept, entries) for concept, entries in by_concept if concepts.open[entries].any()]
+        universe = Universe.of(self.codes.take(part.blocks, axis=1), self.weight[part.blocks], self.ordered)
+        rows, mixed = part.blocks.searchsorted(concepts.block), self.mixed[part.blocks]
+        jobs = [(concept, entries) for concept, entries in groups(concepts.concept) if concepts.open[entries].any()]
 
         def cover_concept(job: tuple[int, np.ndarray]) -> Found:
             concept, entries = job
@@ -109,7 +109,7 @@ class _Coverer:
             low, high, covered = universe.cover(members, goal, max(limit * len(goal) // size, limit // len(jobs)))
             concepts.open[entries] &= ~np.take(covered.any(axis=0), rows[entries])
             if concept % 2:  # A rule that touches no mixed block says nothing that the certain rules do not.
-                doubtful = covered[:, mixed].any(axis=1)
+                doubtful = (covered & mixed).any(axis=1)
                 low, high = low[doubtful], high[doubtful]
             return Found(_within(low, high, part), np.full(len(low), concept), np.full(len(low), number))
 
@@ -118,10 +118,10 @@ class _Coverer:
 
 def _within(low: np.ndarray, high: np.ndarray, part: _Part) -> Boxes:
     """A rule found in a part holds only there, so it takes on the part's conditions."""
-    for column, least, most in part.path:
-        high[:, column] = np.where(low[:, column] == FREE, most, np.minimum(high[:, column], most))
-        low[:, column] = np.maximum(low[:, column], least)
-    return Boxes.of(low, high)
+    least, most = np.full((2, low.shape[1]), [[FREE], [_UNBOUNDED]], np.int32)
+    for column, own_least, own_most in part.path:
+        least[column], most[column] = max(least[column], own_least), min(most[column], own_most)
+    return Boxes.of(np.maximum(low, least), np.where(low == FREE, most, np.minimum(high, most)))
 
 
 def _joined(several: list[Found]) -> Found:

@@ -50,17 +50,17 @@ class Universe(NamedTuple):
         Gives their lower and upper ends as (rules x columns) arrays, and for each the rows that it covers.
         """
         low = np.empty((min(limit, len(goal)), len(self.codes)), np.int32)
-        high, others = np.empty_like(low), np.ascontiguousarray(self.codes[:, ~concept])
+        high, others = np.empty_like(low), self.codes.compress(~concept, axis=1)
         found = _cover(self, others, goal.copy(), low, high)
         covered = Boxes.of(low[:found], high[:found]).misses(self.codes) == 0
-        needed = _needed(covered[:, goal])
+        needed = _needed(covered.take(goal, axis=1))
         return low[needed], high[needed], covered[needed]
 
 
 def _needed(covered: np.ndarray) -> np.ndarray:
     """The rules that remain when, first to last, each is dropped whose rows the others cover."""
-    times = covered.sum(axis=0)
-    needed = np.asarray(covered[:, times == 1].any(axis=1))
+    times = covered.sum(axis=0, dtype=np.int32)
+    needed = np.asarray((covered & (times == 1)).any(axis=1))
     for rule in np.flatnonzero(~needed):
         needed[rule] = (times[covered[rule]] == 1).any()
         if not needed[rule]:

@@ -89,7 +89,7 @@ class Lem2(Method):
 
 def _met(matcher: Matcher, blocks: Blocks, threads: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The rule, class and size of each cell that a rule fires on. Some rule fires on every fitted row."""
-    matches = matcher.match(blocks.codes[:, blocks.block], threads)
+    matches = matcher.match(blocks.codes.take(blocks.block, axis=1), threads)
     return matches.rules, blocks.label[matches.rows], blocks.count[matches.rows]
 
 

@@ -37,7 +37,7 @@ class Parts:
             yield part, rows
             first, end = self.parent.searchsorted([part, part + 1]).tolist()
             if first < end:
-                values = codes[self.column[first], rows]
+                values = codes[self.column[first]].take(rows)
                 child = child_of(values, self.low[first:end], self.high[first:end])
                 waiting.extend((first + own, rows[at]) for own, at in groups(child))
 
@@ -72,13 +72,13 @@ def divide(
     purest wins, less what chance gives to so many pieces.
     """
     sample = rows[:: -(-len(rows) // SAMPLE_ROWS)]
-    own, limits = codes[:, sample], ordered[:, np.newaxis]
+    own, limits = codes.take(sample, axis=1), ordered[:, np.newaxis]
     middle = _middles(own, limits)
     pieces = np.where(own < limits, own > middle[:, np.newaxis], own - limits + 2).astype(np.int64)
     largest, gain = _merits(pieces, label[sample])
     column = int(np.lexsort([-gain, np.maximum(largest, LARGEST_SHARE)])[0])
 
-    values, count, cut = codes[column, rows], ordered[column], middle[column]
+    values, count, cut = codes[column].take(rows), ordered[column], middle[column]
     sizes = np.bincount(np.where(values < count, values > cut, values - count + 2))
     found = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     low = np.select([found == 0, found == 1], [0, cut + 1], found + count - 2)
