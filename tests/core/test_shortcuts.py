@@ -15,7 +15,7 @@ from roughcut import (
     fuzzy_mutual_information,
 )
 from roughcut.discretization import sweep
-from roughcut.measures import partition, splits, terms
+from roughcut.measures import partition, scores, terms
 from roughcut.measures.information import Knowledge, information
 from roughcut.table.encoding import table_as_it_is
 
@@ -66,8 +66,9 @@ def test_the_core_after_adaptive_cuts_is_that_of_the_coded_table(seed):
 
 
 @pytest.mark.parametrize("given", range(5))
-def test_gains_over_several_tiles(given):
-    X = np.random.default_rng(given).integers([2, 9, 10, 7, 3, 5, 11], size=(3 * splits.TILE, 7))
+def test_gains_over_several_tiles(given, monkeypatch):
+    monkeypatch.setattr(scores, "TILE", 300)
+    X = np.random.default_rng(given).integers([2, 9, 10, 7, 3, 5, 11], size=(9000, 7))
     y = (X[:, 4] + X[:, 5] * (np.arange(len(X)) % 3 > 0)) % 4
     known, rows = list(range(given)), X.tolist()
     gains = Knowledge.of_classes(table_as_it_is(X, y)).add(known).information_gains(np.arange(4, 7))

@@ -15,6 +15,8 @@ from roughcut.runtime.lazy import lazy
 from roughcut.table.slab import Slab
 from roughcut.table.table import Table
 
+TILE = 262_144
+
 
 @dataclass(frozen=True)
 class Cells:
@@ -89,7 +91,7 @@ def _unpacked(rows: np.ndarray, starts: np.ndarray, block_of_cell: np.ndarray, b
 def _impurities(slab: Slab, picked: np.ndarray, cells: Cells, impurity: Impurity, before: int) -> np.ndarray:
     sizes, out = slab.sizes[picked], np.full(len(picked), before)
     running = np.empty(len(cells.rows) + 1, np.int64)
-    score_packed(slab.codes, picked, sizes, cells.rows, cells.spans, impurity.of, impurity.of_two, running, out)
+    score_packed(slab.codes, picked, sizes, cells.rows, cells.spans, impurity.of, impurity.of_two, TILE, running, out)
     if slab.widest > PACKED_CODES:
         scratch = np.empty((2, slab.widest), np.uint32)
         score_any(

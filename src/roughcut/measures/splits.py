@@ -11,7 +11,6 @@ from roughcut.runtime.jit import kernel
 FIELD_BITS = 6
 FIELD = (1 << FIELD_BITS) - 1
 PACKED_CODES = 64 // FIELD_BITS
-TILE = 8192
 _TWO_FIELDS = (1 << 2 * FIELD_BITS) - 1
 _EVEN_FIELDS = sum(FIELD << field * FIELD_BITS for field in range(0, PACKED_CODES, 2))
 _ONE_IN_FIELD = 1 << (np.arange(256) % PACKED_CODES * FIELD_BITS)
@@ -39,6 +38,7 @@ def score_packed(
     spans: np.ndarray,
     f: np.ndarray,
     f_of_two: np.ndarray,
+    tile_rows: int,
     running: np.ndarray,
     out: np.ndarray,
 ) -> None:
@@ -48,7 +48,7 @@ def score_packed(
     for index in range(len(picked)):
         out[index] *= not 1 < sizes[index] <= PACKED_CODES
     while first < len(spans):
-        while last < len(spans) - 1 and not (spans[last, 1] - start >= TILE and spans[last, 2]):
+        while last < len(spans) - 1 and not (spans[last, 1] - start >= tile_rows and spans[last, 2]):
             last += 1
         tile, own = rows[start : spans[last, 1]], spans[first : last + 1]
         for index in range(len(picked)):
