@@ -42,56 +42,37 @@ def score_packed(
     running: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """For few codes. All columns go through a tile of whole blocks while it is in the cache."""
-    first = last = 0
-    start, tally = np.uint32(0), np.empty(PACKED_CODES, np.int64)
-    for index in range(len(picked)):
-        out[index] *= not 1 < sizes[index] <= PACKED_CODES
-    while first < len(spans):
-        while last < len(spans) - 1 and not (spans[last, 1] - start >= tile_rows and spans[last, 2]):
-            last += 1
-        tile, own = rows[start : spans[last, 1]], spans[first : last + 1]
-        for index in range(len(picked)):
-            if 1 < sizes[index] <= PACKED_CODES:
-                _count_on(codes[picked[index]], tile, running)
-                out[index] += _sum_spans(running, own, start, sizes[index], f, f_of_two, tally)
-        start, first, last = spans[last, 1], last + 1, last + 1
+    """For few codes. One integer holds a running count of each in a field of its own, so the difference of two gives
+    all the counts of up to FIELD rows at once, even after fields have run over.
 
-
-@kernel
-def _count_on(column: np.ndarray, rows: np.ndarray, running: np.ndarray) -> None:
-    """One integer holds a running count of each code in a field of its own, so the difference of two gives all the
-    counts of up to FIELD rows at once, even after fields have run over.
+    All columns go through a tile of whole blocks while it is in the cache.
     """
-    running[0] = counts = 0
-    for position in range(len(rows)):
-        counts += _ONE_IN_FIELD[column[rows[position]]]
-        running[position + 1] = counts
-
-
-@kernel
-def _sum_spans(
-    running: np.ndarray,
-    spans: np.ndarray,
-    offset: np.uint32,
-    size: int,
-    f: np.ndarray,
-    f_of_two: np.ndarray,
-    tally: np.ndarray,
-) -> int:
-    total = 0
-    for span in range(len(spans)):
-        start, end = np.uint32(spans[span, 0] - offset), np.uint32(spans[span, 1] - offset)
-        if end - start <= FIELD:
-            counts = running[end] - running[start]
-            own = f_of_two[counts & _TWO_FIELDS] + f_of_two[counts >> 12 & _TWO_FIELDS]
-            own += f_of_two[counts >> 24 & _TWO_FIELDS]
-            if size > 6:
-                own += f_of_two[counts >> 36 & _TWO_FIELDS] + f_of_two[counts >> 48 & _TWO_FIELDS]
-        else:
-            own = _sum_long_span(running, start, end, size, f, tally)
-        total += own if spans[span, 2] else -own
-    return total
+    first = last = running[0] = 0
+    offset, tally = np.uint32(0), np.empty(PACKED_CODES, np.int64)
+    while first < len(spans):
+        while last < len(spans) - 1 and not (spans[last, 1] - offset >= tile_rows and spans[last, 2]):
+            last += 1
+        tile, own_spans = rows[offset : spans[last, 1]], spans[first : last + 1]
+        for index in range(len(picked)):
+            column, size, counts, total = codes[picked[index]], sizes[index], 0, out[index] if first else 0
+            if not 1 < size <= PACKED_CODES:
+                continue
+            for position in range(len(tile)):
+                counts += _ONE_IN_FIELD[column[tile[position]]]
+                running[position + 1] = counts
+            for span in range(len(own_spans)):
+                start, end = np.uint32(own_spans[span, 0] - offset), np.uint32(own_spans[span, 1] - offset)
+                if end - start <= FIELD:
+                    counts = running[end] - running[start]
+                    own = f_of_two[counts & _TWO_FIELDS] + f_of_two[counts >> 12 & _TWO_FIELDS]
+                    own += f_of_two[counts >> 24 & _TWO_FIELDS]
+                    if size > 6:
+                        own += f_of_two[counts >> 36 & _TWO_FIELDS] + f_of_two[counts >> 48 & _TWO_FIELDS]
+                else:
+                    own = _sum_long_span(running, start, end, size, f, tally)
+                total += own if own_spans[span, 2] else -own
+            out[index] = total
+        offset, first, last = spans[last, 1], last + 1, last + 1
 
 
 @kernel
