@@ -137,7 +137,9 @@ def growth() -> list[Check]:
 
     checks = []
     for entry in EVERY:
-        tables = [BASE, replace(BASE, twist="pure noise")] if entry in [*MAIN, FITS[-1]] else [BASE]
+        tables = (
+            [BASE, replace(BASE, twist="pure noise")] if entry in MAIN or entry.job == fit("RuleClassifier") else [BASE]
+        )
         checks += [grown(entry, table, entry.cost.by_rows, rows=10 * BASE.rows) for table in tables]
         checks.append(grown(entry, BASE, entry.cost.by_rows and 14, columns=10 * BASE.columns))
     return checks

@@ -11,7 +11,7 @@ from roughcut.analysis.accuracy import accuracies
 from roughcut.analysis.classifiers import predict
 from roughcut.analysis.features import features
 from roughcut.analysis.methods import Analysed, Choice, choose, label_of
-from roughcut.analysis.resampling import PREDICTING, run_tasks
+from roughcut.analysis.resampling import predicting_cells, run_tasks
 from roughcut.discretization.method import Discretizer
 from roughcut.discretization.quantile import blind_table
 from roughcut.measures.information import Knowledge
@@ -70,9 +70,7 @@ def cross_validate(
     """Score all columns, each method and the rankings, on the held-out rows that each mask of `tests` marks."""
     entries, truths = _entries(methods), [table.y[test] for test in tests]
     calls = [(table, test, entry, classifier) for entry in entries for test in tests]
-    trials = iter(
-        run_tasks("Cross-validating", _try_fold, calls, threads, table.rows * (len(table.usable) + PREDICTING))
-    )
+    trials = iter(run_tasks("Cross-validating", _try_fold, calls, threads, predicting_cells(table)))
     scores = []
     for entry in entries:
         by_fold = [next(trials) for _ in tests]

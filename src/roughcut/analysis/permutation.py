@@ -8,7 +8,7 @@ import numpy as np
 from roughcut.analysis.accuracy import neighbour_accuracy
 from roughcut.analysis.features import features
 from roughcut.analysis.methods import Analysed, choose, find_method, label_of
-from roughcut.analysis.resampling import PREDICTING, run_tasks, sample_table
+from roughcut.analysis.resampling import predicting_cells, run_tasks, sample_table
 from roughcut.errors import check_count
 from roughcut.table.schema import Columns
 from roughcut.table.table import Table
@@ -96,7 +96,7 @@ def permutation_test_of(
     orders = [np.arange(sample.rows), *(random.permutation(sample.rows) for _ in range(permutations))]
     calls = [(sample, order, method) for order in orders]
     observed, *shuffled = run_tasks(
-        "Shuffling the decision", _run, calls, table.slabs.threads, sample.rows * (len(sample.usable) + PREDICTING)
+        "Shuffling the decision", _run, calls, table.slabs.threads, predicting_cells(sample)
     )
     as_good = 1 + sum(run.score >= observed.score - 1e-12 for run in shuffled)
     return PermutationTest(label_of(method), as_good / len(orders), observed, tuple(shuffled), sample.rows, table.rows)

@@ -77,6 +77,11 @@ def run_tasks(
     return results
 
 
+def predicting_cells(table: Table) -> int:
+    """The `cells` of a task that fits on the table and then predicts its rows."""
+    return table.rows * (len(table.usable) + PREDICTING)
+
+
 def _on_plain_numbers(table: Table) -> Table:
     """The same table with categories as numbers. Each task reads its values again, and a frame is slow to read."""
     numbers, nominal = np.zeros(table.source.shape, order="F"), table.schema.kinds[table.usable] == Kind.NOMINAL

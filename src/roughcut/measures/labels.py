@@ -50,10 +50,12 @@ def lossless_labels(table: Table) -> Labels:
     residue[conflicts.rows] = np.repeat(f[block_sizes] // block_sizes, block_sizes) - np.repeat(
         f[counts] // counts, counts
     )
-    twins = np.zeros(len(label), dtype=bool)
-    twins[conflicts.rows], twins[conflicts.rows[block_starts[:-1]]] = True, False
-    many = len(conflicts) - len(block_sizes) > len(label) // 10
-    return Labels(label, Partition.whole(table, label), conflicts, residue, [], twins if many else None)
+    twins = None
+    if len(conflicts) - len(block_sizes) > len(label) // 10:
+        twins = np.zeros(len(label), dtype=bool)
+        twins[conflicts.rows] = True
+        twins[conflicts.rows[block_starts[:-1]]] = False
+    return Labels(label, Partition.whole(table, label), conflicts, residue, [], twins)
 
 
 def _number_sequences(items: np.ndarray, starts: np.ndarray) -> np.ndarray:

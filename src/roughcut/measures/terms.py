@@ -45,8 +45,9 @@ class Terms:
     def batches(self, slab: Slab, source: Source, picked: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """The positions of a few columns at a time, in no set order, and a stack of what `memberships` gives."""
         columns = slab.first + picked
-        numeric, given = self.numeric[columns], np.isin(columns, list(self.given))
-        own = np.isin(columns, list(self.peaks))
+        numeric = self.numeric[columns]
+        given = np.array([column in self.given for column in columns.tolist()], dtype=bool)
+        own = np.array([column in self.peaks for column in columns.tolist()], dtype=bool)
         usual = picked[numeric & ~own]
         step = -(-BATCH_ROWS // slab.codes.shape[1])
         numbers = source.numbers(usual)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from roughcut.analysis.accuracy import accuracies
-from roughcut.analysis.resampling import PREDICTING, deal_folds, run_tasks, sample_table
+from roughcut.analysis.resampling import deal_folds, predicting_cells, run_tasks, sample_table
 from roughcut.rules.method import Lem2
 from roughcut.table.encoding import take_rows
 from roughcut.table.table import Table
@@ -26,13 +26,7 @@ def validate_rules(table: Table, method: Lem2, folds: int, max_rows: int | None)
     sample = sample_table(table, max_rows, random)
     fold = deal_folds(sample.y, min(folds, sample.rows), random)
     calls = [(sample, fold == own, method) for own in np.unique(fold)]
-    predicted = run_tasks(
-        "Cross-validating the rules",
-        _held_out,
-        calls,
-        table.slabs.threads,
-        sample.rows * (len(sample.usable) + PREDICTING),
-    )
+    predicted = run_tasks("Cross-validating the rules", _held_out, calls, table.slabs.threads, predicting_cells(sample))
     truth = sample.y[fold.argsort(kind="stable")]
     return RuleAccuracy(*accuracies(truth, np.concatenate(predicted)), sample.rows)
 

@@ -65,6 +65,8 @@ def induce(blocks: Blocks, ordered: np.ndarray, boundary: str, threads: int) -> 
 
 def _nest(whole: _Part, blocks: Blocks, ordered: np.ndarray, threads: int) -> tuple[list[_Part], list[int]]:
     """Divide until each part is small, of one class, or covered. Gives all parts, and those left to cover."""
+    if not whole.concepts.open.any():
+        return [whole], []
     label, mixed, parts, done = blocks.commonest, blocks.mixed, [whole], 0
 
     def children(number: int) -> list[_Part]:
@@ -80,8 +82,9 @@ def _nest(whole: _Part, blocks: Blocks, ordered: np.ndarray, threads: int) -> tu
             for child, at in groups(child_of(codes.take(own), low, high))
         ]
 
-    while waiting := range(done, done := len(parts)):  # A generation at a time, so that parents come in rising order.
-        parts += chain.from_iterable(run_all(children, waiting, threads))
+    while done < len(parts):  # A generation at a time, so that parents come in rising order.
+        generation, done = range(done, len(parts)), len(parts)
+        parts += chain.from_iterable(run_all(children, generation, threads))
     return parts, [number for number, part in enumerate(parts) if part.concepts.open.any()]
 
 

@@ -13,7 +13,7 @@ from roughcut.table.source import ArraySource, Source
 
 
 def as_source(X: Any) -> Source:
-    """Wrap a table of any supported kind, without copying it."""
+    """Wrap a table of any supported kind. A frame of modest size is copied once its numbers are read."""
     if isinstance(X, Source):
         return X
     if hasattr(X, "tocsr"):

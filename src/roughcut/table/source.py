@@ -6,16 +6,14 @@ import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from roughcut.errors import RoughcutError
-from roughcut.runtime.place import Place
+from roughcut.runtime.place import Place, Result
 from roughcut.runtime.slabs import Slabs
 from roughcut.table.values import read_texts, read_values
-
-Result = TypeVar("Result")
 
 TILE_CELLS = 65_536  # Rows turn into columns fastest in pieces that stay in the processor's cache.
 
