@@ -67,7 +67,11 @@ class Indiscernibility:
 
     def information_gains(self, candidates: np.ndarray) -> np.ndarray:
         """I(a; D | columns) in bits for each candidate a, which are in rising order."""
-        return self.cells.gains(self.table, candidates, self.measure) * self.bit
+        return self.impurity_gains(candidates, self.measure) * self.bit
+
+    def impurity_gains(self, candidates: np.ndarray, impurity: Impurity) -> np.ndarray:
+        """The drop in impurity from splitting by each of the candidates, which are in rising order."""
+        return self.cells.gains(self.table, candidates, impurity)
 
     def core(self) -> list[int]:
         """The usable columns without which some block stays unsettled."""
