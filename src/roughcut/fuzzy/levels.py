@@ -7,13 +7,14 @@ import numpy as np
 
 from roughcut.errors import RoughcutError, option_name
 from roughcut.fuzzy.terms import Terms
+from roughcut.partitions.packed import CODES, PackedSlab
 from roughcut.runtime.jit import kernel
 from roughcut.table.slab import Slab, code_type
 from roughcut.table.source import Source
 from roughcut.table.table import Table
 
 MOST_LEVELS = 1000
-TILE = 256
+TILE = 1024
 ROUNDING = 1e-12  # A stretch that ends on a level, up to rounding, does not hold it.
 
 
@@ -31,7 +32,7 @@ def level_table(table: Table, terms: Terms, levels: int) -> Table:
     return replace(stacked, decision=replace(table.decision, codes=y.ravel(), memberships=None), levels=levels)
 
 
-def _stack_slab(slab: Slab, source: Source, terms: Terms, usable: np.ndarray, levels: int) -> Slab:
+def _stack_slab(slab: Slab, source: Source, terms: Terms, usable: np.ndarray, levels: int) -> Slab | PackedSlab:
     picked = slab.own(usable)
     crisp = picked[~terms.numeric[slab.first + picked]]
     widest = max([slab.sizes[crisp].max(initial=1), *(own.shape[1] + 1 for own in terms.given.values())])
@@ -42,7 +43,8 @@ def _stack_slab(slab: Slab, source: Source, terms: Terms, usable: np.ndarray, le
     largest = flat.max(axis=1).astype(np.int64)
     constant = flat.min(axis=1) == largest
     flat[constant] = 0
-    return slab.recoded(flat, np.where(constant, 1, largest + 1))
+    stacked = slab.recoded(flat, np.where(constant, 1, largest + 1))
+    return PackedSlab.of(stacked) if stacked.widest <= CODES else stacked
 
 
 def _stack(memberships: np.ndarray, positions: np.ndarray, codes: np.ndarray) -> None:
@@ -51,17 +53,18 @@ def _stack(memberships: np.ndarray, positions: np.ndarray, codes: np.ndarray) ->
         codes[positions] = memberships[:, np.newaxis]
     else:
         terms = memberships.shape[2]
-        _terms_at_levels(memberships, np.array([*range(1, terms, 2), *range(0, terms, 2)], np.int32), positions, codes)
+        order = np.array([*range(1, terms, 2), *range(0, terms, 2), terms], codes.dtype)
+        _terms_at_levels(memberships, order, positions, codes)
 
 
 @kernel
 def _terms_at_levels(memberships: np.ndarray, order: np.ndarray, positions: np.ndarray, codes: np.ndarray) -> None:
     """Terms lie end to end in `order`, so a level's term is the one after the last stretch that ends below it.
 
-    A row of zeros is missing, and takes the code after the last term.
+    A row of zeros is missing, and takes the code after the last term, which ends `order`.
     """
     columns, rows, terms = memberships.shape
-    tops, taken = np.zeros((terms + 1, TILE)), np.empty(TILE, np.int32)
+    levels, tops, since = codes.shape[1], np.zeros((terms + 1, TILE)), np.empty((terms + 1, TILE), np.int16)
     totals = tops[terms]
     for column in range(columns):
         for start in range(0, rows, TILE):
@@ -70,13 +73,18 @@ def _terms_at_levels(memberships: np.ndarray, order: np.ndarray, positions: np.n
                 below, top, term = tops[place], tops[place + 1], order[place]
                 for row in range(len(tile)):
                     top[row] = below[row] + tile[row, term]
-            for level in range(codes.shape[1]):
-                height, out = (level + 0.5) / codes.shape[1] + ROUNDING, codes[positions[column], level, start:]
+            for place in range(1, terms):  # The first level that each later stretch holds.
+                top, first = tops[place], since[place]
                 for row in range(len(tile)):
-                    taken[row] = order[0]
-                for place in range(1, terms):
-                    top, term = tops[place], order[place]
+                    share = top[row] / totals[row] if totals[row] > 0 else 0.0
+                    first[row] = np.int32(np.ceil((share - ROUNDING) * levels - 0.5))
+            for row in range(len(tile)):
+                since[terms, row] = levels if totals[row] > 0 else 0
+            for level in range(levels):
+                out = codes[positions[column], level, start:]
+                for row in range(len(tile)):
+                    out[row] = order[0]
+                for place in range(1, terms + 1):
+                    first, step = since[place], order[place] - order[place - 1]
                     for row in range(len(tile)):
-                        taken[row] = term if top[row] <= height * totals[row] else taken[row]
-                for row in range(len(tile)):
-                    out[row] = taken[row] if totals[row] > 0 else terms
+                        out[row] += step * (first[row] <= np.int16(level))

@@ -101,7 +101,7 @@ class Partition:
 
 
 def _codings(slab: Slab, picked: np.ndarray) -> list[Codes]:
-    return [(slab.codes[position], int(slab.sizes[position])) for position in picked.tolist()]
+    return [(slab.column(position), int(slab.sizes[position])) for position in picked.tolist()]
 
 
 def _refined(

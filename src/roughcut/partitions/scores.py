@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from roughcut.partitions.impurity import Impurity
+from roughcut.partitions.packed import PackedSlab
 from roughcut.partitions.partition import Partition
 from roughcut.partitions.splits import PACKED_CODES, list_spans, score_any, score_packed
 from roughcut.runtime.jit import kernel
@@ -87,7 +88,11 @@ def _unpacked(rows: np.ndarray, starts: np.ndarray, block_of_cell: np.ndarray, b
     return ClassCells(rows, block_of_cell.repeat(sizes), starts[:-1].repeat(sizes), starts, blocks)
 
 
-def _impurities(slab: Slab, picked: np.ndarray, cells: ClassCells, impurity: Impurity, before: int) -> np.ndarray:
+def _impurities(
+    slab: Slab | PackedSlab, picked: np.ndarray, cells: ClassCells, impurity: Impurity, before: int
+) -> np.ndarray:
+    if isinstance(slab, PackedSlab):
+        return slab.impurities(picked, cells.rows, cells.block, cells.starts, impurity)
     sizes, out = slab.sizes[picked], np.full(len(picked), before)
     running = np.empty(len(cells.rows) + 1, np.int64)
     score_packed(slab.codes, picked, sizes, cells.rows, cells.spans, impurity.of, impurity.of_two, TILE, running, out)
@@ -100,7 +105,7 @@ def _impurities(slab: Slab, picked: np.ndarray, cells: ClassCells, impurity: Imp
 
 def _block_counts(slab: Slab, picked: np.ndarray, rows: np.ndarray, block: np.ndarray) -> np.ndarray:
     out = np.empty(len(picked), np.int64)
-    _count_blocks(slab.codes, picked, slab.sizes, rows, block, np.empty(slab.widest, np.uint32), out)
+    _count_blocks(slab.column(picked), slab.sizes[picked], rows, block, np.empty(slab.sizes.max(), np.uint32), out)
     return out
 
 
@@ -144,17 +149,11 @@ def _impurity(block: np.ndarray, starts: np.ndarray, f: np.ndarray) -> int:
 
 @kernel
 def _count_blocks(
-    codes: np.ndarray,
-    picked: np.ndarray,
-    sizes: np.ndarray,
-    rows: np.ndarray,
-    block: np.ndarray,
-    seen: np.ndarray,
-    out: np.ndarray,
+    codes: np.ndarray, sizes: np.ndarray, rows: np.ndarray, block: np.ndarray, seen: np.ndarray, out: np.ndarray
 ) -> None:
-    for index in range(len(picked)):
-        column, count = codes[picked[index]], 0
-        for code in range(sizes[picked[index]]):
+    for index in range(len(codes)):
+        column, count = codes[index], 0
+        for code in range(sizes[index]):
             seen[code] = len(rows)
         for position in range(len(rows)):
             count += seen[column[rows[position]]] != block[position]

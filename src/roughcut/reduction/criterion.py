@@ -73,5 +73,9 @@ class Criterion(ABC):
     def as_good_as(self, other: Self) -> bool:
         return self.value >= other.value - TOLERANCE
 
+    def plainly_needed(self, columns: Sequence[int]) -> list[int]:
+        """Some of these of its columns without which the value falls, if there is a quick way to tell."""
+        return []
+
     def break_tie(self, tied: np.ndarray) -> int:
         return int(tied[0])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from roughcut.fuzzy.cells import FuzzyCells
 from roughcut.fuzzy.levels import level_table
 from roughcut.fuzzy.measures import MEASURES
 from roughcut.fuzzy.terms import DEFAULT_TERMS, Terms, TermsOption
+from roughcut.partitions.context import needed_columns
 from roughcut.partitions.information import Indiscernibility
 from roughcut.reduction.criterion import Criterion
 from roughcut.reduction.fuzzy_method import FuzzyReducer
@@ -21,6 +22,8 @@ from roughcut.reduction.result import Measure, Reduction
 from roughcut.runtime.lazy import lazy
 from roughcut.table.table import Table
 from roughcut.words import Note
+
+PLAIN_LOSS = 1e-6  # In bits: far above rounding.
 
 
 @dataclass(eq=False)
@@ -92,6 +95,28 @@ class LevelInformation(Information):
 
     def chance_gains(self, candidates: np.ndarray, gains: np.ndarray) -> np.ndarray:
         return gains
+
+    def information_gains(self, candidates: np.ndarray) -> np.ndarray:
+        """Kept, because the test of chance asks for the same gains as the search."""
+        if len(new := candidates[np.isnan(self._gains[candidates])]):
+            self._gains[new] = super().information_gains(new)
+        return self._gains[candidates]
+
+    @lazy
+    def _gains(self) -> np.ndarray:
+        return np.full(len(self.table.sizes), np.nan)
+
+    def add(self, columns: Sequence[int]) -> Self:
+        vars(self).pop("cells", None)  # They have served, and would stay in memory beside the next ones.
+        return super().add(columns)
+
+    def plainly_needed(self, columns: Sequence[int]) -> list[int]:
+        """No level gains by losing a column, so one that the first level needs is needed."""
+        table = self.table
+        first = replace(table, decision=replace(table.decision, codes=table.y[: table.rows]), levels=1)
+        start = Indiscernibility.of_classes(first).add([own for own in self.columns if own not in columns])
+        enough = start.add(columns).entropy + PLAIN_LOSS / start.bit
+        return needed_columns(start, columns, lambda state: state.entropy <= enough, drop=False)
 
 
 @dataclass(frozen=True)

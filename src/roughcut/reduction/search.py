@@ -134,7 +134,9 @@ class Search:
             return self._within_share(state) if stop == Stop.SHARE else state.as_good_as(reached)
 
         chosen = reached.columns[len(fixed.columns) :][::-1]
-        needed = needed_columns(fixed, chosen, enough, drop=True)
+        needed = [] if stop == Stop.SHARE else reached.plainly_needed(chosen)
+        if doubtful := [column for column in chosen if column not in needed]:
+            needed += needed_columns(fixed.add(needed) if needed else fixed, doubtful, enough, drop=True)
         while not reached.monotone:
             fewer = ([other for other in needed if other != column] for column in needed)
             if (smaller := next((own for own in fewer if enough(fixed.add(own))), None)) is None:

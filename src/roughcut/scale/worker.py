@@ -16,6 +16,7 @@ from distributed.protocol.pickle import dumps
 from roughcut import __version__
 from roughcut.discretization.sweep import SortedSlab
 from roughcut.files.cells import Cells
+from roughcut.partitions.packed import PackedSlab
 from roughcut.runtime.lazy import lazy
 from roughcut.runtime.scratch import ScratchFile, loaded
 from roughcut.table.frames import FrameSource
@@ -118,5 +119,7 @@ def describe(dask_worker: Any) -> tuple[str, int, int]:
 
 # Workers move data to disk, and the scheduler moves tasks, by these sizes.
 sizeof.register((pl.DataFrame, pl.Series), lambda data: int(data.estimated_size()))
-sizeof.register((Slab, SortedSlab, FrameSource, Cells), lambda item: sum(map(sizeof, [*vars(item).values()])))
+sizeof.register(
+    (Slab, PackedSlab, SortedSlab, FrameSource, Cells), lambda item: sum(map(sizeof, [*vars(item).values()]))
+)
 sizeof.register(Pickled, lambda pickled: pickled.size)

@@ -30,6 +30,14 @@ class Slab:
     def widest(self) -> int:
         return int(self.sizes.max())
 
+    def column(self, position: int | np.ndarray) -> np.ndarray:
+        """The codes of one column, or of several."""
+        return self.codes[position]
+
+    def weighted_sums(self, weights: np.ndarray) -> np.ndarray:
+        """For each row, the sum of its codes times the (columns x levels) weights."""
+        return np.einsum("c,cr->r", weights.ravel(), self.codes.reshape(weights.size, -1))
+
     def own(self, columns: np.ndarray) -> np.ndarray:
         """The positions here of those of the table's columns that this slab holds."""
         positions = columns - self.first

@@ -117,17 +117,17 @@ class Table:
     def canonical_order(self) -> np.ndarray:
         """The rows in an order fixed by their codes alone, from which random draws start."""
         weights = np.random.default_rng(0).integers(2**64, size=len(self.schema) + 1 + self.levels, dtype=np.uint64) | 1
-        hashes = self.y * weights[len(self.schema)] + self.slabs.sum(_hashes, self.usable, weights)
+        by_level, own = weights[-self.levels :], np.zeros(self.rows, np.uint64)
         if (row_weights := self.row_info.weights) is not None:  # By rank, so that their unit changes nothing.
-            ranks = np.unique(row_weights, return_inverse=True)[1].astype(np.uint64)
-            hashes += np.tile(ranks << np.uint64(32), self.levels)
+            own += np.unique(row_weights, return_inverse=True)[1].astype(np.uint64) << np.uint64(32)
         if (groups := self.row_info.groups) is not None:
-            hashes += np.tile(groups.astype(np.uint64), self.levels)
-        return np.argsort((hashes.reshape(self.levels, -1) * weights[-self.levels :, np.newaxis]).sum(axis=0))
+            own += groups.astype(np.uint64)
+        classes = np.einsum("l,lr->r", by_level * weights[len(self.schema)], self.y.reshape(self.levels, -1))
+        return np.argsort(own * by_level.sum() + classes + self.slabs.sum(_hashes, self.usable, weights, by_level))
 
 
 def _codes(slab: Slab, position: int) -> np.ndarray:
-    return slab.codes[position]
+    return slab.column(position)
 
 
 def _texts(source: Source, position: int) -> tuple[np.ndarray, list[str]]:
@@ -138,7 +138,7 @@ def _sizes(slab: Slab, picked: np.ndarray) -> np.ndarray:
     return slab.sizes[picked]
 
 
-def _hashes(slab: Slab, picked: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    own = np.zeros(len(slab.codes), np.uint64)
-    own[picked] = weights[slab.first + picked]
-    return np.einsum("c,cr->r", own, slab.codes)
+def _hashes(slab: Slab, picked: np.ndarray, weights: np.ndarray, by_level: np.ndarray) -> np.ndarray:
+    own = np.zeros((len(slab.sizes), len(by_level)), np.uint64)
+    own[picked] = np.outer(weights[slab.first + picked], by_level)
+    return slab.weighted_sums(own)
