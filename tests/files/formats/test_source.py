@@ -36,6 +36,22 @@ def test_encodings(encoding, names, read):
     assert "encoding option" in str(table.notes[0])
 
 
+@pytest.mark.parametrize("others", ["x,class", "id,weight,dose,result"])
+@pytest.mark.parametrize(
+    "name",
+    ["temp (°C)", "price (£)", "size (µm)", "temp (°C),price (£),size (µm)", "area (m²)", "µg/m³", "mean ± sd", "€"],
+)
+def test_western_signs_in_names(name, others, read):
+    names = f"{name},{others}".split(",")
+    content = ",".join(names) + "\n" + f"{'1.5,' * (len(names) - 1)}a\n" * 20
+    assert read(content.encode("cp1252")).frame.columns == names
+
+
+@pytest.mark.parametrize(("cell", "value"), [("£12", 12), ("12 €", 12), ("12½", "12½"), ("12µm", "12µm")])
+def test_western_signs_in_values(cell, value, read):
+    assert read(f"x,y\n{cell},a\n{cell},b\n".encode("cp1252")).frame["x"].to_list() == [value, value]
+
+
 def test_repeated_chinese_values(read):
     content = "x,class\n" + "".join(f"{at},{'是否'[at % 2]}\n" for at in range(999))
     assert read(content.encode("gbk")).frame["class"][:2].to_list() == ["是", "否"]

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -22,6 +23,8 @@ Stream = IO[bytes] | gzip.GzipFile
 GZIP = b"\x1f\x8b"
 PIECE = 1 << 18
 TELLING_LINES = 2_000
+WORD = rb"[@-\xff]{3,}|[\x80-\xff]{2}"  # Signs and units, such as £, °C or m³, belong to no language.
+RARE_ENCODINGS = [f"iso8859-{part}" for part in (3, 4, 10, 13, 14, 16)]  # Short Western words would pass for these.
 
 
 def load(path: Path) -> bytes:
@@ -110,9 +113,16 @@ def _detect(data: bytes) -> str:
     # Lines of plain ASCII drown the others, and so do lines that differ only in it. UTF-16 needs its bytes in pairs.
     telling = islice((line for line in io.BytesIO(data) if not line.isascii()), TELLING_LINES)
     distinct = {line.translate(None, bytes(range(128))): line for line in telling}
-    sample = data[:PIECE] if b"\0" in data[:PIECE] else b"".join(distinct.values())
-    era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
-    found = chardet.detect(sample, encoding_era=era, prefer_superset=True, compat_names=False)
+    words = re.findall(WORD, b"".join(distinct.values()))
+    sample = data[:PIECE] if b"\0" in data[:PIECE] else b" ".join(dict.fromkeys(words))
+    found = chardet.detect(
+        sample,
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
+        exclude_encodings=RARE_ENCODINGS,
+        empty_input_encoding="cp1252",
+        prefer_superset=True,
+        compat_names=False,
+    )
     return (found["encoding"] or "utf-8").lower()
 
 
