@@ -101,9 +101,17 @@ def test_one_hot_columns():
     X = pd.DataFrame({"age": [20, 70, None], "town": ["a", "b", "a"]}, index=[7, 8, 9])
     model = FixedDiscretizer({"age": [60]}, encode="onehot", closed="left").fit(X)
     made = model.transform(X.assign(age=[60, 59, None], town=["new", None, "b"]))
-    assert made.columns.tolist() == ["age_(-inf, 60)", "age_[60, inf)", "age_missing", "town_a", "town_b"]
+    assert made.columns.tolist() == ["age_-inf_to_60", "age_60_to_inf", "age_missing", "town_a", "town_b"]
     assert made.index.tolist() == [7, 8, 9]
     assert made.to_numpy().tolist() == [[0, 1, 0, 0, 0], [1, 0, 0, 0, 0], [0, 0, 1, 0, 1]]
+
+
+def test_made_names_have_no_sign_that_boosting_libraries_refuse():
+    X = pl.DataFrame({"age": ["<30", "<=40", ">40"], "note": ['a, "b"', "a: {b}", "[c]"]})
+    hot = QuantileDiscretizer(encode="onehot", keep=X.columns).fit_transform(X)
+    assert sorted(hot.columns) == ["age_>40", "age_under_30", "age_≤40", "note_a_b", "note_a_b_", "note_c"]
+    weights = QuantileDiscretizer(encode="woe", keep="age").fit_transform(X[["age"]], ["[0, 5]", "(5, 9]", "<0"])
+    assert sorted(weights.columns) == ["age_0_5", "age_5_9", "age_under_0"]
 
 
 @pytest.mark.parametrize("encode", ["ordinal", "label", "onehot", "woe"])

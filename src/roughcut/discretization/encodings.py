@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -43,7 +44,7 @@ def outputs(result: Discretization, encode: str, names: Sequence[str] | None = N
     encoding, taken = encoding_of(encode), set[str]()
     for column, name in enumerate(result.schema.names() if names is None else names):
         for ending, values in _values(result, encoding, column):
-            own = name + ending
+            own = name + _plain(ending)
             while own in taken:
                 own += "_"
             taken.add(own)
@@ -67,6 +68,12 @@ def with_evidence(tally: Tally | None) -> Tally:
     return tally
 
 
+def _plain(ending: str) -> str:
+    """Without the signs that LightGBM or XGBoost refuse in a name."""
+    worded = ending.replace("<=", "≤").replace("<", "under ")
+    return re.sub(r'[][(){}",:\s_]+', "_", worded).removesuffix("_")
+
+
 def _values(result: Discretization, encoding: Encoding, column: int) -> Iterator[tuple[str, np.ndarray]]:
     """The ending of each output's name, and its values."""
     codes = np.arange(result.bin_counts[column] + 2, dtype=np.int32)
@@ -76,7 +83,8 @@ def _values(result: Discretization, encoding: Encoding, column: int) -> Iterator
         yield "", np.array(result.labels(column), dtype=object)
     elif encoding == Encoding.ONEHOT:
         for code, label in zip(hot_codes(result, column), result.labels(column), strict=False):
-            yield f"_{label}", (codes == code).astype(np.int8)
+            name = label if column in result.schema.categories else label.replace(", ", " to ")
+            yield f"_{name}", (codes == code).astype(np.int8)
     else:
         tally = with_evidence(result.tally)
         for ending, weights in zip(tally.endings, tally.evidence[tally.lines(column)].T, strict=True):
