@@ -38,6 +38,8 @@ class Cells:
     """What stands for a missing value, besides an empty cell."""
     separator: str | None = None
     """None where the format itself writes numbers, and so with a decimal point."""
+    stores_points: Mapping[str, bool] = field(default_factory=dict)
+    """For each column of a sheet, whether it has a fraction stored as a number. Any other point was typed as text."""
     respell: Callable[[Sequence[int]], list[pl.Series]] | None = None
     """Fetches the columns at some positions as text, where the reader went straight to numbers."""
     stored: list[pl.Series] | None = None

@@ -73,6 +73,7 @@ def join(parts: Sequence[tuple[Part, Cells]]) -> Cells:
         row_numbers=np.concatenate([cells.row_numbers + before for cells, before in zip(each, befores, strict=True)]),
         kinds=_agreed_kinds(each),
         levels={name: own for name, own in first.levels.items() if all(c.levels.get(name) == own for c in each)},
+        stores_points={name: any(c.stores_points.get(name, True) for c in each) for name in first.stores_points},
         notes=merged_notes([(part, note) for part, cells in parts for note in cells.notes]),
         respell=respell if any(cells.respell for cells in each) else None,
         stored=_stacked([cells.stored or [] for cells in each]) if all(cells.stored for cells in each) else None,

@@ -150,3 +150,26 @@ def test_a_chart_sheet_is_passed_over_quietly(read, capfd):
         book.add_chartsheet().set_chart(chart)
     assert [note.key for note in read(out.getvalue()).notes] == ["formats.sheet_chosen"]
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("cells", "beside", "options", "values"),
+    [
+        (["40.035", "1.200"], ["12,5", "3,75"], {}, [40035, 1200]),
+        (["40.035", 17], ["12,5", "3,75"], {}, [40035, 17]),
+        (["40.035", "2.125"], ["a", "b"], {"decimal": ","}, [40035, 2125]),
+        (["40.035", "2.125"], ["a", "b"], {}, [40.035, 2.125]),
+        ([40.035, 2.125], ["12,5", "3,75"], {}, [40.035, 2.125]),
+        ([40.035, 2.125], ["12,5", "3,75"], {"decimal": ","}, [40.035, 2.125]),
+    ],
+)
+def test_only_a_point_in_text_can_part_thousands(cells, beside, options, values, read):
+    rows = [["x", "beside", "stored", "class"], *zip(cells, beside, [1.5, 2.25], "ab", strict=True)]
+    table = read(workbook(rows), **options)
+    assert (table.frame["x"].to_list(), table.frame["stored"].to_list()) == (values, [1.5, 2.25])
+    assert read(workbook(rows[:2]), like=table.readings).frame["x"].to_list() == values[:1]
+
+
+def test_a_stored_fraction_is_not_taken_for_thousands(read):
+    with pytest.raises(RoughcutError, match=r"'40\.035' in row 2 and '12,5' in row 3"):
+        read(workbook([["x", "class"], [40.035, "a"], ["12,5", "b"]]))

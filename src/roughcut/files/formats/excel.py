@@ -26,6 +26,7 @@ from roughcut.words import Note
 _DAMAGE = (fastexcel.FastExcelError, BadZipFile, ParseError, ExpatError, zlib.error, pl.exceptions.PolarsError)
 _MISREAD = (EOFError, OSError, RuntimeError, ValueError, LookupError, StopIteration)
 _ROUNDED = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]{0,8}[1-9])?$"
+_NOT_THOUSANDS = r"\.([0-9]{1,2}|[0-9]{4,})$|^-?0\."
 _HUGE = r"^-?[1-9][0-9]{18,}$"
 # Excel counts time from 1900 or 1904, so fastexcel gives any duration of under 25 years as such a date.
 _EARLY_DATE = r"^(18[0-9]{2}|19[012][0-9])-[0-9]{2}-[0-9]{2} [0-9:.]+$"
@@ -39,6 +40,7 @@ class SheetCells:
     merged: list[xlsx.MergedBlock]
     durations: list[int]
     """The positions of the columns that hold durations."""
+    stores_points: list[bool]
 
 
 def read(data: bytes, options: ReadOptions, like: Readings) -> Cells:
@@ -59,7 +61,9 @@ def read(data: bytes, options: ReadOptions, like: Readings) -> Cells:
     names = header.names or [numbered_name(at) if column.count() else "" for at, column in enumerate(columns)]
     row_numbers = np.arange(header.last_row + 1, frame.height + 1)
     kinds: dict[str, CellKind] = {names[at]: "duration" for at in grid.durations}
-    cells, kept = drop_empty(Cells(names, columns, row_numbers, kinds=kinds, notes=notes + header.notes))
+    points = dict(zip(names, grid.stores_points, strict=True))
+    cells = Cells(names, columns, row_numbers, kinds=kinds, notes=notes + header.notes, stores_points=points)
+    cells, kept = drop_empty(cells)
     return _fill_across(cells, kept, grid.merged)
 
 
@@ -111,7 +115,17 @@ class Workbook:
         merged = [
             replace(own, columns=range(own.columns.start - left, own.columns.stop - left)) for own in facts.merged
         ]
-        return SheetCells(columns, [block for block in merged if block.columns.start in range(len(columns))], durations)
+        merged = [block for block in merged if block.columns.start in range(len(columns))]
+        return SheetCells(columns, merged, durations, self._stores_points(name, columns))
+
+    def _stores_points(self, name: str, columns: list[pl.Series]) -> list[bool]:
+        """The number 40.035 is a fraction, but that text may part thousands. Only such doubt is worth another load."""
+        pointed = map_cells(columns, lambda cell: cell.str.contains(r"^-?[0-9]+\.[0-9]+$"))
+        clear = map_cells(columns, lambda cell: cell.str.contains(_NOT_THOUSANDS))
+        if any(own.any() and not (own & sure).any() for own, sure in zip(pointed, clear, strict=True)):
+            flags = _load(self.reader, name, "boolean")[0]  # A number can be read as true or false, and text cannot.
+            pointed = [own & flag.is_not_null() for own, flag in zip(pointed, flags, strict=True)]
+        return [own.any() for own in pointed]
 
     def _spell_times(self, name: str, text: list[pl.Series]) -> list[int]:
         """Put hours, minutes and seconds for the dates that stand for them, and tell which columns are durations."""

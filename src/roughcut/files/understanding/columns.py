@@ -113,8 +113,8 @@ def _typed_and_text(cells: Cells, request: Request) -> tuple[dict[str, TypedColu
     for markers, names in grouped((request.markers(name, cells), name) for name in text):
         for name, found in zip(names, survey([text[name] for name in names], markers), strict=True):
             wanted, saved = "ordinal" if name in ordinal else request.wanted(name, cells), request.like.get(name)
-            is_target = name == request.target
-            column = TextColumn(name, text[name], cells.where, markers, found, wanted, saved, is_target)
+            is_target, stored = name == request.target, cells.stores_points.get(name)
+            column = TextColumn(name, text[name], cells.where, markers, found, wanted, saved, is_target, stored)
             surveyed.append(_without_voids(column, request) if found.odd and cells.markers == MARKERS else column)
     return columns, surveyed
 
@@ -150,7 +150,10 @@ def _only(found: Iterable[Item | None]) -> Item | None:
 
 
 def _conventions(typed: dict[str, TypedColumn], text: list[TextColumn], cells: Cells, request: Request) -> Conventions:
-    marks = [request.decimal, *(column.proven_decimal() for column in text)]
+    proven = [(column.stores_points, mark) for column in text if (mark := column.proven_decimal())]
+    # How a sheet stores numbers says less of its text than other text does, or a saved reading.
+    typed_in = [mark for stored, mark in proven if not stored]
+    marks = [request.decimal, *(typed_in if typed_in or request.like else [mark for _, mark in proven])]
     if cells.separator is not None and any(column.values.dtype == pl.Float64 for column in typed.values()):
         marks.append(".")
     orders = [request.order, *(column.date_orders[0] for column in text if len(column.date_orders) == 1)]

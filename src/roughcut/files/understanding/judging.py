@@ -27,6 +27,8 @@ class TextColumn:
     """The kind that the user, the saved reading or the format asks for."""
     saved: ColumnReading | None
     is_target: bool
+    stores_points: bool | None
+    """Whether some cell is a fraction that a sheet stores as a number. None in other formats."""
     voids: tuple[str, ...] = ()
     """Those of the markers that the column itself showed to stand for no value."""
 
@@ -126,8 +128,8 @@ def _holds_lists(column: TextColumn, conventions: Conventions) -> bool:
 
 def _as_numbers(column: TextColumn, conventions: Conventions, notes: list[Note]) -> ColumnReading | None:
     survey, asked = column.survey, conventions.options.decimal
-    if conventions.separator is None and not survey.has_comma and survey.point == survey.present:
-        asked = None  # These are a format's own numbers, which no option changes.
+    if _are_own_numbers(column, conventions) and survey.point == survey.present:
+        asked = None
     decimal: DecimalMark | None = asked or ("." if survey.point >= survey.comma else ",")
     if (survey.point if decimal == "." else survey.comma) < survey.present:
         _check_misfits(column, decimal or ".", notes)
@@ -148,7 +150,19 @@ def _as_numbers(column: TextColumn, conventions: Conventions, notes: list[Note])
     if not asked and survey.point == survey.comma:
         marked = survey.has_point or survey.has_comma
         decimal = _ambiguous_decimal(column, conventions, notes) if marked else conventions.decimal
+    if decimal == "," and column.stores_points:
+        point, comma = (column.example(column.cells.str.contains(mark, literal=True)) for mark in ".,")
+        raise RoughcutError(
+            f"Column {column.name!r} mixes numbers with text that has a decimal comma: {point} and {comma}. "
+            "Store them all as numbers."
+        )
     return ColumnReading("number", decimal, conventions.separator if decimal else None)
+
+
+def _are_own_numbers(column: TextColumn, conventions: Conventions) -> bool:
+    """Whether the format itself wrote the cells, with a decimal point that no option changes."""
+    typed_in = column.survey.has_comma or (column.survey.has_point and column.stores_points is False)
+    return conventions.separator is None and not typed_in
 
 
 def _check_misfits(column: TextColumn, decimal: str, notes: list[Note]) -> None:
@@ -171,7 +185,7 @@ def _check_misfits(column: TextColumn, decimal: str, notes: list[Note]) -> None:
 def _ambiguous_decimal(column: TextColumn, conventions: Conventions, notes: list[Note]) -> DecimalMark:
     """The decimal mark of a column in which every mark has three digits after it, as in 1.234."""
     separator, mark = conventions.separator, "," if column.survey.has_comma else "."
-    if separator is None and mark == ".":
+    if _are_own_numbers(column, conventions):
         return "."
     # A file with another separator comes from another program, whose decimal mark may differ too.
     saved = column.saved.decimal if column.saved and column.saved.separator == separator else None
