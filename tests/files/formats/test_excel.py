@@ -121,6 +121,18 @@ def test_early_dates_are_no_durations(days, read):
     assert read(formatted([datetime.combine(day, time()) for day in days], "yyyy-mm-dd")).frame["x"].to_list() == days
 
 
+def test_merged_cells_in_xls(read):
+    sheet = (book := xlwt.Workbook()).add_sheet("data")
+    for column, name in enumerate(["x", "z", "class"], 1):
+        sheet.write(1, column, name)
+    sheet.write(2, 1, 1)
+    sheet.write(2, 2, 2)
+    sheet.write_merge(3, 3, 1, 2, 7)
+    sheet.write_merge(2, 3, 3, 3, "worn")
+    book.save(out := io.BytesIO())
+    assert read(out.getvalue()).frame.rows() == [(1, 2, "worn"), (7, 7, "worn")]
+
+
 def test_durations_in_xls_and_openpyxl(read):
     sheet = (book := xlwt.Workbook()).add_sheet("data")
     for row, (value, label) in enumerate([("x", "class"), (0.5, "y"), (1.5, "n")]):

@@ -74,7 +74,7 @@ class Workbook:
         if archive:
             check_bytes(sum(part.file_size for part in archive.infolist()))
             xlsx.check_sums(archive)
-        self.examine = cache(partial(xlsx.examine, archive) if archive else lambda _: xlsx.SheetFacts())
+        self.examine = cache(partial(xlsx.examine, archive) if archive else partial(_examine_xls, data))
         self.reader = fastexcel.read_excel(data)
 
     def choose(self, wanted: str | int | None, notes: list[Note]) -> str:
@@ -148,6 +148,19 @@ class Workbook:
         """The type of each cell in a row, as its number format shows it."""
         sheet = self.reader.load_sheet(name, header_row=None, skip_rows=row, n_rows=1)
         return [column.dtype for column in sheet.available_columns()]
+
+
+def _examine_xls(data: bytes, sheet: str) -> xlsx.SheetFacts:
+    """fastexcel does not hand on the merged cells that its parser, calamine, finds."""
+    from python_calamine import CalamineError, load_workbook
+
+    try:
+        loaded = load_workbook(io.BytesIO(data)).get_sheet_by_name(sheet, load_merged_cells=True)
+    except CalamineError as error:
+        raise ValueError(error) from error
+    corners = loaded.merged_cell_ranges or []
+    merged = [xlsx.MergedBlock(range(top, low + 1), range(left, right + 1)) for (top, left), (low, right) in corners]
+    return xlsx.SheetFacts(merged=merged)
 
 
 def _load(reader: fastexcel.ExcelReader, name: str, dtype: Any) -> tuple[list[pl.Series], int]:
