@@ -4,6 +4,8 @@ import pytest
 
 import roughcut
 from roughcut import DominanceReduct
+from roughcut.reduction import dominance
+from roughcut.reduction.criterion import Criterion
 
 pytestmark = pytest.mark.filterwarnings("ignore:The direction")
 
@@ -42,3 +44,15 @@ def test_it_warns_of_a_reversed_column_and_is_saved(tmp_path):
     loaded = roughcut.load(tmp_path / "model.json")
     assert (loaded.prefer, loaded.quality_, loaded.core_.tolist()) == ({2: "low"}, 1, [0, 2])
     assert (loaded.transform(X) == X[:, [0, 2]]).all()
+
+
+def test_trying_the_likeliest_rows_first_changes_nothing(monkeypatch):
+    monkeypatch.setattr(dominance, "SAMPLED_ROWS", 20)
+    tables = [np.random.default_rng(seed).normal(size=(400, 7)) for seed in range(10)]
+
+    def traces():
+        return [DominanceReduct(consistency=0.8).fit(X[:, 1:], X[:, :4] @ [1, 3, 2, 1] > 0).trace_ for X in tables]
+
+    found = traces()
+    monkeypatch.setattr(dominance.Quality, "complete", Criterion.complete)
+    assert traces() == found

@@ -29,19 +29,21 @@ class Cones:
     label: np.ndarray
     threads: int = 1
 
-    def sizes(self, rows: np.ndarray, rivals: np.ndarray, *, only_lower: bool) -> np.ndarray:
-        """How many of the rivals, or of those with a lower label, dominate each of the rows."""
-        return self._scan(rows, rivals, np.full(len(rows), UNLIMITED), only_lower)[0]
+    def sizes(
+        self, rows: np.ndarray, rivals: np.ndarray, *, only_lower: bool, enough: np.ndarray | int = UNLIMITED
+    ) -> np.ndarray:
+        """How many of the rivals, or of those with a lower label, dominate each row. Counting stops above `enough`."""
+        return self._scan(rows, rivals, enough, only_lower)[0]
 
     def lowest_labels(self, rows: np.ndarray, rivals: np.ndarray, excused: np.ndarray | int = 0) -> np.ndarray:
         """The lowest label among each row and the rivals that dominate it, once the lowest few are `excused`."""
-        return self._scan(rows, rivals, np.zeros(len(rows), np.int64) + excused, only_lower=True)[1]
+        return self._scan(rows, rivals, excused, only_lower=True)[1]
 
-    def _scan(self, rows: np.ndarray, rivals: np.ndarray, excused: np.ndarray, only_lower: bool) -> np.ndarray:
+    def _scan(self, rows: np.ndarray, rivals: np.ndarray, excused: np.ndarray | int, only_lower: bool) -> np.ndarray:
         """A row that dominates has no lower score, so with rivals in order of score most blocks can be skipped."""
-        score = np.zeros(len(self.label), np.int64)
+        score, limits = np.zeros(len(self.label), np.int64), np.zeros(len(rows), np.int64) + excused
         _add_scores(self.codes, self.ordered, score)
-        rivals = rivals[np.argsort(self.label[rivals] - score[rivals] / (score.max() + 2))]
+        rivals = rivals[np.argsort(self.label[rivals] * only_lower - score[rivals] / (score.max() + 2))]
         codes, labels, scores = self.codes.take(rivals, axis=1), self.label[rivals], score[rivals]
         found = np.stack([np.zeros(len(rows), np.int64), self.label[rows]])
         tasks = max(1, min(self.threads, len(rows) // ROWS_A_TASK[0]), -(-len(rows) // ROWS_A_TASK[1]))
@@ -51,7 +53,7 @@ class Cones:
             own = rows[task::tasks]
             ends = labels.searchsorted(self.label[own]) if only_lower else np.full(len(own), len(rivals))
             counts, last = np.zeros(len(own), np.int64), np.full(len(own), -1)
-            asked = self.codes.take(own, axis=1), score[own], ends, excused[task::tasks].copy()
+            asked = self.codes.take(own, axis=1), score[own], ends, limits[task::tasks].copy()
             room = _room(len(own), int(widths.max(initial=1)))
             _count(codes, scores, self.ordered, widths, *asked, counts, last, *room)
             found[0, task::tasks] = counts
@@ -94,6 +96,7 @@ def _count(
     live: np.ndarray,
 ) -> None:
     """Count each row's dominating rivals before its end. At one more than it excuses, note that rival as `last`."""
+    words = cones.shape[1]  # A loop of constant length would be unrolled, and not take several words at once.
     for start in range(0, len(rival_scores), BLOCK):
         stop, top, alive = min(start + BLOCK, len(rival_scores)), 0, 0
         for rival in range(start, stop):
@@ -101,9 +104,10 @@ def _count(
         for row in range(len(scores)):
             if (ends[row] > start) & (last[row] < 0) & (scores[row] <= top):
                 row_of[alive], live[alive] = row, alive
-                for word in range(WORDS):
-                    wanted = ends[row] - start - 64 * word
-                    cones[alive, word] = ~np.uint64(0) if wanted >= 64 else _below(max(wanted, 0))
+                for word in range(words):
+                    cones[alive, word] = ~np.uint64(0)
+                for word in range((ends[row] - start) >> 6, words):
+                    cones[alive, word] = _below(max(ends[row] - start - 64 * word, 0))
                 alive += 1
         for column in range(len(codes)):
             if not alive:
@@ -116,22 +120,31 @@ def _count(
                 code = codes[column, row_of[own]]
                 slot = before[code >> 6] + _ones(present[code >> 6] & _below(code & 63))
                 if slot < in_order if code < limit else present[code >> 6] & _bit(code) != 0:
-                    for word in range(WORDS):
-                        cones[own, word] &= as_good[slot, word]
-                        any_left |= cones[own, word]
+                    for word in range(words):
+                        cones[own, word] = left = cones[own, word] & as_good[slot, word]
+                        any_left |= left
                 live[kept] = own
                 kept += any_left != 0
             alive = kept
         for at in range(alive):
-            row = row_of[live[at]]
+            row, own, members = row_of[live[at]], live[at], np.int64(0)
             for word in range(WORDS):
-                members = cones[live[at], word]
-                if counts[row] + _ones(members) > excused[row]:
-                    for _ in range(excused[row] - counts[row]):
-                        members &= members - np.uint64(1)
-                    last[row] = start + 64 * word + _ones(~members & (members - np.uint64(1)))
-                    break
-                counts[row] += _ones(members)
+                members += _ones(cones[own, word])
+            if counts[row] + members > excused[row]:
+                last[row] = start + _member(cones[own], excused[row] - counts[row])
+            counts[row] += members
+
+
+@kernel
+def _member(bitset: np.ndarray, skipped: int) -> int:
+    """The position of the first member after so many."""
+    word = 0
+    while _ones(bitset[word]) <= skipped:
+        skipped, word = skipped - int(_ones(bitset[word])), word + 1
+    members = bitset[word]
+    for _ in range(skipped):
+        members &= members - np.uint64(1)
+    return 64 * word + int(_ones(~members & (members - np.uint64(1))))
 
 
 @kernel

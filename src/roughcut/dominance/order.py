@@ -52,17 +52,21 @@ class Order:
             codes[at] = own if signs[at] >= 0 else np.where(own < ordered[at], np.int32(ordered[at] - 1) - own, own)
         return Cones(codes, ordered, table.y.astype(np.int64) * (1 if upward else -1), table.slabs.threads)
 
-    def bounds(
-        self, columns: Sequence[int], consistency: float = 1, rows: np.ndarray | None = None
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """For each of the rows, or all, the class that it certainly has at least, and the one that it has at most."""
+    def bounds(self, columns: Sequence[int], consistency: float = 1) -> tuple[np.ndarray, np.ndarray]:
+        """For each row, the class that it certainly has at least, and the one that it has at most."""
         everyone, found = np.arange(self.table.rows), []
-        rows = everyone if rows is None else rows
         for cones in (self.cones(columns), self.cones(columns, upward=False)):
-            sizes = cones.sizes(rows, everyone, only_lower=False) if consistency < 1 else np.zeros(len(rows))
-            excused = np.minimum(sizes * (1 - consistency) + 1e-9, np.maximum(sizes - 1, 0)).astype(np.int64)
-            found.append(np.abs(cones.lowest_labels(rows, everyone, excused)))
+            rows, excused = _contradicted(cones, everyone, consistency) if consistency < 1 else (everyone, 0)
+            found.append(np.abs(cones.label))
+            found[-1][rows] = np.abs(cones.lowest_labels(rows, everyone, excused))
         return found[0], found[1]
+
+    def doubtful(self, columns: Sequence[int], consistency: float, rows: np.ndarray) -> np.ndarray:
+        """A mask of those of the rows whose `bounds` differ, at a consistency below 1."""
+        found = np.zeros(self.table.rows, bool)
+        for upward in (True, False):
+            found[_contradicted(self.cones(columns, upward=upward), rows[~found[rows]], consistency)[0]] = True
+        return found[rows]
 
     def breaking(self, columns: Sequence[int], suspects: np.ndarray, known: np.ndarray) -> np.ndarray:
         """A mask of the rows that break the order. They are among the `suspects`, and include the `known` ones."""
@@ -99,6 +103,20 @@ def check_consistency(consistency: object) -> None:
         raise RoughcutError(
             f"{option_name('consistency')} must be a share above 0 and at most 1, such as 0.9, not {consistency!r}."
         )
+
+
+def _contradicted(cones: Cones, rows: np.ndarray, consistency: float) -> tuple[np.ndarray, np.ndarray]:
+    """Those of the rows whose cones hold more rows of a lower label than they excuse, and how many they excuse.
+
+    Most cones hold few such rows or none, and are counted only until they are large enough to excuse them all.
+    """
+    everyone = np.arange(len(cones.label))
+    lower = cones.sizes(rows, everyone, only_lower=True)
+    rows, lower = rows[lower > 0], lower[lower > 0]
+    enough = np.minimum(lower / (1 - consistency), len(everyone)).astype(np.int64) + 1
+    sizes = cones.sizes(rows, everyone, only_lower=False, enough=enough)
+    excused = (sizes * (1 - consistency) + 1e-9).astype(np.int64)
+    return rows[lower > excused], excused[lower > excused]
 
 
 def _check_ordered(decision: Decision) -> None:

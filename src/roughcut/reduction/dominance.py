@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar, Self
 
@@ -15,6 +15,7 @@ from roughcut.reduction.chance_test import ChanceTest
 from roughcut.reduction.criterion import Criterion
 from roughcut.reduction.method import GreedyReducer
 from roughcut.reduction.result import Measure, Reduction
+from roughcut.runtime.threads import run_all
 from roughcut.table.preference import Prefer
 from roughcut.table.table import Table
 from roughcut.words import Note
@@ -69,7 +70,8 @@ class DominanceReducer(GreedyReducer):
         order, columns = Order.of(table, self.prefer), table.varying.tolist()
         doubtful = np.less(*order.bounds(columns, self.consistency))
         chance = self.chance_test(table) if self.stops_short else None
-        start = Quality(order, self.consistency, doubtful, np.ones(table.rows, bool), float(np.mean(~doubtful)), chance)
+        total, everyone = float(np.mean(~doubtful)), np.ones(table.rows, bool)
+        start = Quality(order, self.consistency, doubtful, everyone, total, chance, doubted_at=doubtful * len(columns))
         strict = self.consistency == 1  # Otherwise a column can lower the quality, and there is no core.
         core = needed_columns(start, columns, lambda state: state.complete, drop=False) if strict else []
         trace = self.search(table, start, core=core)
@@ -94,27 +96,46 @@ class Quality(Criterion):
     total: float | None
     chance: ChanceTest | None
     columns: tuple[int, ...] = ()
+    #: For each row, the most columns with which it has been in a boundary. All states of a search share it.
+    doubted_at: np.ndarray = field(kw_only=True)
 
     unit: ClassVar[Measure] = Measure.DEPENDENCY
 
     @cached_property
     def doubtful(self) -> np.ndarray:
-        if self.consistency < 1:
-            return np.less(*self.order.bounds(self.columns, self.consistency))
-        return self.order.breaking(self.columns, self.suspects, self.always)
+        if self.consistency == 1:
+            return self.order.breaking(self.columns, self.suspects, self.always)
+        found = self.order.doubtful(self.columns, self.consistency, np.arange(self.order.table.rows))
+        np.maximum(self.doubted_at, found * len(self.columns), out=self.doubted_at)
+        return found
+
+    @property
+    def complete(self) -> bool:
+        """Below a consistency of 1, the likeliest rows are tried first: too many of them are usually in a boundary."""
+        allowed = int(self.always.sum())
+        tried = 2 * allowed + SAMPLED_ROWS
+        if self.consistency < 1 and "doubtful" not in vars(self) and 2 * tried < len(self.always):
+            likeliest = np.argpartition(-self.doubted_at, tried)[:tried]
+            if self.order.doubtful(self.columns, self.consistency, likeliest).sum() > allowed:
+                return False
+        return super().complete
 
     @property
     def value(self) -> float:
         return float(np.mean(~self.doubtful))
 
     def gains(self, candidates: np.ndarray) -> np.ndarray:
-        """Below a consistency of 1 every cone must be counted in full, so a long table's gains are of some rows."""
+        """Below a consistency of 1 cones must be counted, so a long table's gains are of some rows."""
         if self.consistency == 1:
             value = self.value
             return np.array([self.add([column]).value - value for column in candidates.tolist()])
         rows = self.order.table.canonical_order[:SAMPLED_ROWS]
-        bounds = (self.order.bounds([*self.columns, own], self.consistency, rows) for own in candidates.tolist())
-        return np.array([np.equal(*own).mean() for own in bounds]) - np.mean(~self.doubtful[rows])
+
+        def quality(column: int) -> float:
+            return np.mean(~self.order.doubtful([*self.columns, column], self.consistency, rows)).item()
+
+        threads = self.order.table.slabs.threads if self.order.table.rows > SAMPLED_ROWS else 1
+        return np.array(run_all(quality, candidates.tolist(), threads)) - np.mean(~self.doubtful[rows])
 
     def add(self, columns: Sequence[int]) -> Self:
         return replace(self, columns=(*self.columns, *columns), suspects=vars(self).get("doubtful", self.suspects))
