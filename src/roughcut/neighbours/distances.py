@@ -25,7 +25,7 @@ def _joined(join: Join, distance: float, difference: float) -> float:
     if len(join) == len(SUM):
         return distance + gap
     if len(join) == len(SQUARES):
-        return distance + gap * gap
+        return distance + min(difference * difference, 1.0)
     if len(join) == len(LARGEST):
         return max(distance, gap)
     return distance + gap * (1 - distance)
@@ -178,25 +178,29 @@ def list_pairs(
     pairs: np.ndarray,
     out: np.ndarray,
 ) -> int:
-    """The places and distances of the enemies below each row's ceiling. Their number, or -1 if they do not fit."""
-    own, bounds, distances = np.empty(values.shape[1]), np.empty(TILE), np.empty(TILE)
-    count = 0
+    """The queries, places and distances of the enemies below each row's ceiling. Their number, or -1 if too many.
+
+    All rows visit a group of tiles while it is in the cache.
+    """
+    own, bounds, distances = np.empty((len(places), values.shape[1])), np.empty(TILE), np.empty(TILE)
     for query in range(len(places)):
-        home, seat, limit = places[query] // TILE, places[query] % TILE, ceiling[query]
-        for column in range(len(own)):
-            own[column] = values[home, column, seat]
-        for group in range(len(boxes)):
-            tiles = _near_boxes(join, own, boxes, group, limit, bounds)
+        for column in range(values.shape[1]):
+            own[query, column] = values[places[query] // TILE, column, places[query] % TILE]
+    count = 0
+    for group in range(len(boxes)):
+        for query in range(len(places)):
+            point, label, limit = own[query], labels[places[query] // TILE, places[query] % TILE], ceiling[query]
+            tiles = _near_boxes(join, point, boxes, group, limit, bounds)
             while tiles:
                 tile, tiles = group * TILE + _lowest_bit(tiles), tiles & (tiles - 1)
                 if tile >= len(values):
                     break
-                near = _near_enemies(join, own, labels[home, seat], values, labels, tile, limit, distances)
+                near = _near_enemies(join, point, label, values, labels, tile, limit, distances)
                 if near and count + TILE > len(out):
                     return -1
                 while near:
                     at, near = _lowest_bit(near), near & (near - 1)
-                    pairs[0, count], pairs[1, count], out[count] = places[query], tile * TILE + at, distances[at]
+                    pairs[0, count], pairs[1, count], out[count] = query, tile * TILE + at, distances[at]
                     count += 1
     return count
 

@@ -16,6 +16,7 @@ import numpy as np
 from roughcut.neighbours.distances import TILE, extend_pairs, list_pairs, scan_lines, scan_pairs, scan_tiles
 from roughcut.neighbours.space import Space
 from roughcut.neighbours.tiles import Tiles, tiled
+from roughcut.partitions.sorting import counting_order
 from roughcut.runtime.lazy import lazy
 from roughcut.runtime.progress import report
 from roughcut.runtime.threads import run_all
@@ -143,7 +144,8 @@ class _Tiled(Enemies):
             count = list_pairs(self.space.join, *tiles.arrays, tiles.place[rows], self.ceiling[rows], pairs, distances)
             counts.append(count)
             full = full or count < 0 or sum(counts) > MOST_PAIRS
-            return tiles.row[pairs[:, : max(count, 0)]], distances[: max(count, 0)].copy()
+            order = counting_order(pairs[0, : max(count, 0)], len(rows))
+            return np.stack([rows.astype(np.uint32)[pairs[0, order]], tiles.row[pairs[1, order]]]), distances[order]
 
         parts = [work(self.rows[:32], 1)]
         parts += [] if full else self._batches(work, self._by_tile(self.rows[32:]), BATCH_ROWS)
