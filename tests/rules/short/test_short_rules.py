@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import spearmanr
 from sklearn.utils import estimator_checks
 
 import roughcut
@@ -328,3 +329,14 @@ def test_any_changed_value_gives_rules_or_our_error(saved, data):
         return
     assert len(model.predict(mixed_table()[0])) == 120
     assert repr(model.rules_).count("\n") == len(model.rules_) - 1
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_long_tail_does_not_take_all_the_rules(sign):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(11_000, 6))
+    y = sign * np.exp(X[:, 0] + 0.7 * X[:, 1] + random.normal(size=len(X)))
+    predicted = RuleRegressor().fit(X[:1000], y[:1000]).predict(X[1000:])
+    assert spearmanr(predicted, y[1000:]).statistic > 0.65  # The true means reach 0.76.
+    assert np.mean((predicted - y[1000:]) ** 2) < 0.95 * y[1000:].var()
+    assert predicted.mean() == pytest.approx(y.mean(), rel=0.2)

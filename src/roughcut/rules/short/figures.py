@@ -61,7 +61,11 @@ class FoundList:
         spreads = np.sqrt(np.bincount(rules, weights * (values[order] - means[rules]) ** 2) / totals)
         taught, trust = self._taught(totals)
         in_units = np.interp(taught[:, 1], np.sort(self.lesson.sample.target.value), np.sort(values[self.sampled]))
-        means += trust * (in_units - means).clip(-spreads, spreads)
+        # A few extreme rows may agree by chance, so their own spread limits the pull only where the list is exact.
+        within = totals @ spreads**2
+        between = totals @ (means - np.average(means, weights=totals)) ** 2
+        reach = spreads + np.abs(in_units - means) * np.sqrt(within / (within + between or 1))
+        means += trust * (in_units - means).clip(-reach, reach)
         figures = np.bincount(self.first), means * scale, spreads * scale
         return NumberList(self.coding, self.premises, decision.name, *figures, learned=self._learned())
 

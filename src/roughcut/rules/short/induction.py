@@ -32,6 +32,7 @@ MOST_RULES = 500
 FEWEST_ROWS = 2
 PATIENCE, STRICT_PATIENCE = 100, 30
 RESTARTS, FEW_RULES = 3, 4  # A few rules are cheap to find anew, and a clumsy form of them is plain to see.
+MOST_SKEW, POWERS = 1.2, (3 / 4, 1 / 2, 1 / 3)
 
 
 @dataclass(frozen=True)
@@ -128,5 +129,21 @@ def _draw(table: Table, random: np.random.Generator) -> tuple[np.ndarray, np.nda
     stands_for = np.bincount(labels)[labels[rows]] / np.bincount(labels[rows])[labels[rows]]
     sample, target = draw_sample(table, rows, [])[0], target_of(table, rows, MOST_RULES)
     weighted = target.weights * stands_for, sample.target.groups, table.rows
-    target = _Drawn(target.output, target.value, target.outputs, target.numeric, *weighted)
+    value = _tempered(target.value) if numeric else target.value
+    target = _Drawn(target.output, value, target.outputs, target.numeric, *weighted)
     return rows, stands_for, replace(sample, target=target)
+
+
+def _tempered(scores: np.ndarray) -> np.ndarray:
+    """Standard scores with a long tail drawn in by the mildest power that will do. Their order stays.
+
+    Under squared errors, the rules would otherwise single out a few extreme rows and lump all others together.
+    """
+    side = np.sign(np.mean(scores**3))
+    lengths = side * scores - (side * scores).min()
+    for power in POWERS:
+        if abs(np.mean(scores**3)) <= MOST_SKEW:
+            break
+        drawn = side * lengths**power
+        scores = (drawn - drawn.mean()) / drawn.std()
+    return scores
