@@ -134,6 +134,29 @@ def test_a_drift_in_time_is_no_prediction():
     assert selection_frequency(X, y, "quantile", time="step", resamples=2).rows == 200
 
 
+@pytest.mark.parametrize("series", [1, 4])
+def test_shuffles_in_time_put_no_jump_into_a_series(series):
+    step, group = np.tile(np.arange(60), series), np.arange(series).repeat(60)
+    X = np.random.default_rng(0).normal(size=(len(step), 2))
+    sample, random = sample_of(X, step // 20, group if series > 1 else False, step)
+    sources = np.array([sample.rows[shuffle(sample, random)][sample.rows.argsort()] for _ in range(20)])
+    assert np.abs(np.diff(sources.reshape(20, series, 60))).max() == 1
+    assert len(np.unique(sources[:, 0])) > 10
+
+
+def test_no_shuffle_in_time_loses_the_only_fault():
+    step = np.arange(100)
+    sample, random = sample_of(np.random.default_rng(0).normal(size=(100, 2)), step >= 95, False, step)
+    assert all(np.ptp(sample.table.y[shuffle(sample, random)]) for _ in range(30))
+
+
+def test_in_time_the_p_values_of_unrelated_random_walks_are_spread_evenly():
+    walks = np.random.default_rng(0).normal(size=(60, 120, 2)).cumsum(axis=1)
+    tables = [(own[:, :1], own[:, 1] > np.median(own[:, 1])) for own in walks]
+    found = [permutation_test(X, y, "quantile", time=np.arange(120), permutations=9).p_value for X, y in tables]
+    assert np.mean(np.array(found) <= 0.1) <= 0.15
+
+
 @pytest.mark.parametrize("folds", [StratifiedKFold(3), GroupKFold(4), TimeSeriesSplit(3)], ids=str)
 @pytest.mark.filterwarnings("ignore:The groups parameter")
 def test_a_splitter_gives_scikit_learns_scores(folds):

@@ -60,19 +60,35 @@ def shuffle(sample: Study, random: np.random.Generator) -> np.ndarray:
     """For each row, the row whose decision it takes. The decisions of dependent rows stay as alike as they were.
 
     A unit with one decision takes another unit's. If decisions vary within units, units of equal size trade theirs.
-    In time, the decisions are rotated.
+    In time they also slide, and a table without groups is one unit.
     """
-    rows = sample.table.rows
-    if sample.groups is None and sample.times is not None:
-        order = np.argsort(sample.times, kind="stable")
-        return np.roll(order, random.integers(1, rows))[order.argsort()]
-    units, y = sample.units, sample.table.y
+    rows, y, times = sample.table.rows, sample.table.y, sample.times
+    units = np.zeros(rows, np.int64) if sample.groups is None and times is not None else sample.units
     first = np.unique(units, return_index=True)[1]
     if (y == y[first][units]).all():
         return random.permutation(first)[units]
     sizes, taken = np.bincount(units)[units], np.empty(rows, np.int64)
-    taken[np.lexsort([units, sizes])] = np.lexsort([random.random(rows), random.permutation(len(first))[units], sizes])
-    return taken
+    own = np.lexsort([units, sizes] if times is None else [times, units, sizes])
+    other = np.lexsort([random.random(rows) if times is None else times, random.permutation(len(first))[units], sizes])
+    while True:  # A slide may miss all but one class, which leaves nothing to predict.
+        taken[own] = other if times is None else other[_slide(sizes[own], 2 * random.random())]
+        if np.ptp(y[taken]):
+            return taken
+
+
+def _slide(sizes: np.ndarray, shift: float) -> np.ndarray:
+    """Positions in series that lie end to end, the shortest first, where `sizes` has the length of each row's series.
+
+    Each is read from `shift` times its length on, and backwards from its end. To go on from its start would put a jump
+    into a series that drifts, and so make it harder to predict than the real one.
+
+    >>> _slide(np.array([2, 2, 4, 4, 4, 4]), 0.5).tolist()
+    [1, 1, 4, 5, 5, 4]
+    """
+    positions = np.arange(len(sizes))
+    places = (positions - sizes.searchsorted(sizes)) % sizes
+    slid = (places + (shift * sizes).astype(np.int64)) % (2 * sizes)
+    return positions - places + np.minimum(slid, 2 * sizes - 1 - slid)
 
 
 def _deal(sample: Study, folds: int, random: np.random.Generator) -> Iterator[Split]:
