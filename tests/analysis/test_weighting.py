@@ -223,3 +223,27 @@ def test_noise_does_not_tell_a_varying_decision_by_naming_its_subjects(as_classe
     assert weights(X, y, groups=subject).weight[0] == 1
     assert weights(X, y, groups=False).weight[0] < 0.8
     assert weights(X, X[:, 0] > 0, groups=subject).rows == 2400
+
+
+@pytest.mark.parametrize(
+    ("target", "prefer", "low"),
+    [
+        ("quality", None, ("smog",)),
+        ("label", None, ("smog",)),
+        ("quality", "high", ()),
+        ("quality", {"smog": "high", "income": "high"}, ()),
+        ("rank", {"income": "high"}, ("smog",)),
+        ("rank", {"smog": "none"}, ()),
+    ],
+)
+def test_less_is_better_in_a_column_that_runs_against_the_decision(target, prefer, low):
+    random = np.random.default_rng(0)
+    X = pl.DataFrame(random.normal(size=(300, 4)), ["income", "parks", "smog", "noise"])
+    quality = (2 * X["income"] + X["parks"] - X["smog"]).to_numpy()
+    y = {"quality": quality, "rank": (-quality).argsort().argsort() + 1, "label": np.where(quality > 0, "good", "poor")}
+    task = "classes" if target == "label" else "number"
+    found = weights(X, y[target], prefer=prefer, task=task).composite
+    assert found.low == found.turned == low
+    if low:
+        told = weights(X, y[target], prefer={"income": "high", "parks": "high", "smog": "low"}, task=task).composite
+        assert (found.score.tolist(), told.turned) == (told.score.tolist(), ())

@@ -95,7 +95,8 @@ def weights(
     columns
         Share the weight among these alone, such as a reducer's `selected_`. None of them is screened out.
     prefer
-        For the rows' scores: "high", "low" or "none" for each column that is named. The default is "high".
+        For the rows' scores: "high", "low" or "none" for each column that is named. The default is "high", or "low"
+        for a column that clearly runs against the decision.
     groups
         As for `compare`. The more alike a group's decisions are, the fewer of its rows take part.
     max_rows
@@ -113,7 +114,7 @@ def weights(
     method = Weighing(discretizer, columns, y is not None, **options)
     table = Study.read(method, X, y, groups).table
     found = method.weigh(table, max_rows, as_seed(random_state))
-    return replace(found, composite=composite_of(with_every_row(table, method, X), found.weight, prefer))
+    return replace(found, composite=composite_of(with_every_row(table, method, X), table, found.weight, prefer))
 
 
 @dataclass(eq=False)

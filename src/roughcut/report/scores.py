@@ -151,6 +151,7 @@ def composite(found: Composite, words: Wording, most: int | None = MOST_LISTED) 
     yield Paragraph(
         words("scores.composite"),
         words("scores.low", names=found.low) if found.low else words("scores.all_high"),
+        words("scores.turned", names=found.turned) if found.turned else None,
         words("scores.unscored", names=found.unscored) if found.unscored else None,
         words("scores.incomplete", n=found.incomplete) if found.incomplete else None,
     )
