@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product, zip_longest
 from math import ceil
 from statistics import fmean, median, stdev
 from time import thread_time
@@ -33,7 +35,7 @@ from roughcut.discretization.quantile import quartile_table
 from roughcut.partitions.information import Indiscernibility
 from roughcut.reduction.method import Reducer
 from roughcut.registry import entry_of
-from roughcut.rules.method import ClassRules
+from roughcut.rules.method import ClassRules, NumberRules
 from roughcut.runtime.lazy import lazy
 from roughcut.table.decision import Decision, DecisionKind
 from roughcut.table.method import Method
@@ -88,6 +90,23 @@ class _Trial:
 
 
 @dataclass(frozen=True)
+class _Pick:
+    """What one method chose in one fold."""
+
+    fold: int
+    choice: Choice
+    seconds: float = 0.0
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for picks that show the judge the same values."""
+        return self.fold, tuple(self.choice.columns.tolist()), id(self.choice.coding)
+
+    def trial(self, predictions: Predictions) -> _Trial:
+        return _Trial(predictions, len(self.choice.columns), self.choice.cuts, seconds=self.seconds)
+
+
+@dataclass(frozen=True)
 class CrossValidation:
     """The same `splits` of a table for every method. Without a `scorer`, the score is the AUC or R²."""
 
@@ -125,26 +144,46 @@ class CrossValidation:
 
     def compare(self, methods: Sequence[Method], judge: Judge, threads: int) -> tuple[Score, ...]:
         """All columns, each method, and then the rankings."""
-        entries: list[Method | None] = [None, *methods]
-        # Each reducer is matched by a ranking. If there is none, a ranking goes with all columns.
-        ranked = [isinstance(entry, Reducer) for entry in entries]
-        ranked[0] = not any(ranked)
-        lines = zip(map(self._settled, entries), ranked, strict=True)
-        calls = [(self.table, split, *line, judge) for line in lines for split in self.splits]
-        trials = iter(run_tasks("Cross-validating", _try_fold, calls, threads, predicting_cells(self.table)))
-        scores = [
-            self._line(method, bool(ranking), own)
-            for method in entries
-            for ranking, own in enumerate(zip(*(next(trials) for _ in self.splits), strict=True))
-        ]
+        picks = self._picks([method for method in methods if isinstance(method, Analysed)], threads)
+        judged = self._judged([pick for own in picks.values() for pick in own], judge, threads)
+        scores = []
+        for method in (None, *methods):
+            if isinstance(method, ClassRules | NumberRules):
+                scores.append(self.of_rules(method, threads, picks.get((method.find_reducer(), False), ())))
+                continue
+            for ranking in (False, True):
+                if own := picks.get((method, ranking)):
+                    scores.append(self._line(method, ranking, [pick.trial(judged[pick.key]) for pick in own]))
         scores[1:] = [replace(own, versus_all=difference(own, scores[0], self.test_to_train)) for own in scores[1:]]
         return tuple(sorted(scores, key=lambda score: score.kind == "ranking"))
 
-    def of_rules(self, method: Method, threads: int) -> Score:
-        """Rules need no model to judge them."""
-        calls = [(self.table, split, self._settled(method), False, None) for split in self.splits]
-        trials = run_tasks("Cross-validating the rules", _try_fold, calls, threads, predicting_cells(self.table))
-        return self._line(method, False, [own for (own,) in trials])
+    def of_rules(self, method: Method, threads: int, reduced: Sequence[_Pick] = ()) -> Score:
+        """Rules need no model to judge them. Their reducer may have `reduced` each fold already."""
+        calls = [(self.table, split, self._settled(method), pick) for split, pick in zip_longest(self.splits, reduced)]
+        trials = run_tasks("Cross-validating the rules", _try_rules, calls, threads, predicting_cells(self.table))
+        return self._line(method, False, trials)
+
+    def _picks(self, methods: Sequence[Analysed], threads: int) -> dict[tuple[Method | None, bool], list[_Pick]]:
+        """Each fold's pick, by the method and by whether it is that of the method's ranking. None takes all columns.
+
+        Each reducer is matched by a ranking. If there is none, a ranking goes with all columns.
+        """
+        ranked: list[Method | None] = [method for method in methods if isinstance(method, Reducer)]
+        jobs = list(product(dict.fromkeys([None, *methods]), range(len(self.splits))))
+        calls = [(self.table, self.splits[fold], fold, method, method in (ranked or [None])) for method, fold in jobs]
+        made = run_tasks("Choosing in each fold", _pick, calls, threads, predicting_cells(self.table))
+        picks = defaultdict(list)
+        for (method, _), own in zip(jobs, made, strict=True):
+            for ranking, pick in enumerate(own):
+                picks[method, bool(ranking)].append(pick)
+        return picks
+
+    def _judged(self, picks: Sequence[_Pick], judge: Judge, threads: int) -> dict[Hashable, Predictions]:
+        """By their `key`, since methods often agree. The widest go first, so that the threads end together."""
+        distinct = {pick.key: pick for pick in sorted(picks, key=lambda pick: -len(pick.choice.columns))}
+        calls = [(self.table, self.splits[pick.fold], pick.choice, judge) for pick in distinct.values()]
+        predictions = run_tasks("Cross-validating", _predict, calls, threads, predicting_cells(self.table))
+        return dict(zip(distinct, predictions, strict=True))
 
     @lazy
     def _truths(self) -> list[Decision]:
@@ -240,33 +279,41 @@ def difference(first: Score, second: Score, test_to_train: float, least_error: f
     return corrected_difference(value, first.fold_scores, second.fold_scores, test_to_train, least_error)
 
 
-def _try_fold(table: Table, split: Split, method: Method | None, ranked: bool, judge: Judge) -> list[_Trial]:
-    """The trial of a method, or of all columns for None, and that of its ranking if it is `ranked`."""
+def _pick(table: Table, split: Split, fold: int, method: Analysed | None, ranked: bool) -> list[_Pick]:
+    """That of a method, or all columns for None, and that of its ranking if it is `ranked`."""
     known = training_rows(table, split.train)
-    if not (known.y != known.y[0]).any() and known.decision.memberships is None:
-        return [_Trial(_guess(known.decision, len(split.test)))] * (1 + ranked)
-    if method is not None and not isinstance(method, Analysed):
-        return [_try_rules(known, method, table, split.test)]
+    if _is_constant(known.decision):
+        return [_Pick(fold, Choice(known.usable[:0]))] * (1 + ranked)
 
-    def trial(choosing: Callable[[], Choice]) -> _Trial:
-        start, choice = thread_time(), choosing()
-        seconds, values = thread_time() - start, features(table, choice, split.train)
-        if values.shape[1]:
-            predictions = judge.predict(values[split.train], known.decision, values[split.test])
-        else:
-            predictions = _guess(known.decision, len(split.test))
-        return _Trial(predictions, len(choice.columns), choice.cuts, seconds=seconds)
+    def timed(choosing: Callable[[], Choice]) -> _Pick:
+        start = thread_time()
+        return _Pick(fold, choosing(), thread_time() - start)
 
-    own = trial(lambda: choose(method, known) if method else Choice(known.usable))
-    count = own.columns if method else ceil(len(known.usable) / 4)
-    return [own, trial(lambda: _top_ranked(known, count))] if ranked else [own]
+    own = timed(lambda: choose(method, known) if method else Choice(known.usable))
+    count = len(own.choice.columns) if method else ceil(len(known.usable) / 4)
+    return [own, timed(lambda: _top_ranked(known, count))] if ranked else [own]
 
 
-def _try_rules(known: Table, method: Any, table: Table, test: np.ndarray) -> _Trial:
-    start, rules = thread_time(), method.induce(known)
-    seconds, verdicts = thread_time() - start, rules.decide(rules.coding.select(table.source.take(test)))
+def _predict(table: Table, split: Split, choice: Choice, judge: Judge) -> Predictions:
+    values, known = features(table, choice, split.train), table.decision.take(split.train)
+    if not values.shape[1]:
+        return _guess(known, len(split.test))
+    return judge.predict(values[split.train], known, values[split.test])
+
+
+def _try_rules(table: Table, split: Split, method: Any, reduced: _Pick | None) -> _Trial:
+    known = training_rows(table, split.train)
+    if _is_constant(known.decision):
+        return _Trial(_guess(known.decision, len(split.test)))
+    start, rules = thread_time(), method.induce(known, reduced and reduced.choice.reduction)
+    seconds = thread_time() - start + (reduced.seconds if reduced else 0)
+    verdicts = rules.decide(rules.coding.select(table.source.take(split.test)))
     predictions = Predictions(verdicts.predicted, verdicts.probabilities)
     return _Trial(predictions, len(rules.coding.columns), rules=len(rules), seconds=seconds)
+
+
+def _is_constant(known: Decision) -> bool:
+    return known.memberships is None and not np.ptp(known.codes)
 
 
 def _guess(known: Decision, rows: int) -> Predictions:

@@ -12,6 +12,7 @@ from roughcut.errors import RoughcutError, check_choice
 from roughcut.reduction.default import default_reducer
 from roughcut.reduction.method import Reducer
 from roughcut.reduction.predictive import Predictive
+from roughcut.reduction.result import Reduction
 from roughcut.registry import DISCRETIZERS, REDUCERS, as_method, entry_of
 from roughcut.table.decision import DecisionKind
 from roughcut.table.method import Method
@@ -42,12 +43,14 @@ class TableOptions(TypedDict, total=False):
 class Choice:
     """The columns that a method keeps, in rising order, and their cuts, if it makes any.
 
-    `coding` is what a discretizer turns the values into. A reducer passes them on untouched.
+    `coding` is what a discretizer turns the values into. A reducer passes them on untouched, and has its
+    `reduction`.
     """
 
     columns: np.ndarray
     cuts: int | None = None
     coding: Discretization | None = None
+    reduction: Reduction | None = None
 
 
 def find_method(option: str | Analysed, **shared: Any) -> Analysed:
@@ -99,6 +102,5 @@ def choose(method: Analysed, table: Table) -> Choice:
         return Choice(table.usable[parting], len(coding.cuts.values), coding)
     reduction = method.reduce(table)
     columns = np.sort(np.array(reduction.selected, dtype=np.int64))
-    if reduction.discretization is None:
-        return Choice(columns)
-    return Choice(columns, int(reduction.discretization.cuts.counts[columns].sum()))
+    cuts = None if reduction.discretization is None else int(reduction.discretization.cuts.counts[columns].sum())
+    return Choice(columns, cuts, reduction=reduction)

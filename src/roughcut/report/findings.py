@@ -52,7 +52,7 @@ class Effort:
 
     folds: Any = 5
     permutations: int = 99
-    resamples: int = 50
+    resamples: int = 20
     classifier: Any = "forest"
     max_rows: int | None = None
 
@@ -154,7 +154,7 @@ def analyze(
     random_state: int | None = 0,
     folds: Any = 5,
     permutations: int = 99,
-    resamples: int = 50,
+    resamples: int = 20,
     classifier: Any = "forest",
     max_rows: int | None = None,
     **options: Unpack[TableOptions],
