@@ -12,7 +12,7 @@ from roughcut.discretization.result import Discretization
 from roughcut.errors import RoughcutError, option
 from roughcut.files import ReadOptions
 from roughcut.files.joining import read_parts
-from roughcut.files.parts import Paths, find_parts
+from roughcut.files.parts import Part
 from roughcut.files.reading import understand
 from roughcut.reduction.result import Reduction
 from roughcut.runtime.threads import thread_count
@@ -21,7 +21,7 @@ from roughcut.table.containers import source_of
 from roughcut.table.decision import read_decision
 
 
-def evaluate_file(model: Model, paths: Paths, options: ReadOptions, scoring: Any = None) -> Evaluation | Stability:
+def evaluate_file(model: Model, parts: list[Part], options: ReadOptions, scoring: Any = None) -> Evaluation | Stability:
     """The file is read as `apply` reads it. Its target is the one in `options`, or else the model's own."""
     result = model.result
     if isinstance(result, Reduction):
@@ -29,7 +29,7 @@ def evaluate_file(model: Model, paths: Paths, options: ReadOptions, scoring: Any
     application = Application.of(model)
     target = options.target or (model.origin.target if model.origin else getattr(result, "target", None))
     options, padded = replace(options, target=target, ignore=(), nominal=()), application.padded_names
-    cells = read_parts(find_parts(paths), options, {name.strip(): own for name, own in application.readings.items()})
+    cells = read_parts(parts, options, {name.strip(): own for name, own in application.readings.items()})
     cells = replace(cells, names=[padded.get(name, name) for name in cells.names])
     file = understand(cells, options, application.readings)
     needed = application.inputs(file, cells)

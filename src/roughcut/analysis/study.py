@@ -13,12 +13,12 @@ from roughcut.errors import RoughcutError, option, option_name
 from roughcut.prediction.subjects import REPEATED_SUBJECTS, find_subjects, grouped_by_subjects
 from roughcut.runtime.lazy import lazy
 from roughcut.table.containers import source_of
+from roughcut.table.copies import find_copies
 from roughcut.table.method import Method
 from roughcut.table.table import GROUPS, Table
 from roughcut.words import Note
 
 PERIODS = 20  # Rows in order of time are resampled in so many stretches.
-MOST_COPIES = 10  # In a column of few values, rows that recur more often than this are a pattern that new rows share.
 
 
 class Dependence(StrEnum):
@@ -115,7 +115,8 @@ class Study:
         """At most `max_rows` rows, in a random order that does not depend on the order they came in."""
         rows = sample_rows(self.table, max_rows, random)
         table = take_sample(self.table, rows)
-        copies = _copies(table)
+        distinct = table.memberships or table.sizes[table.usable].max() == table.rows
+        copies = None if distinct else find_copies([codes for codes, _ in table.codings(table.usable.tolist())])
         holdout = replace(self.holdout, copies=0 if copies is None else table.rows - int(copies.max()) - 1)
         return Study(table, holdout, None if self.times is None else self.times[rows], self, rows, copies)
 
@@ -148,19 +149,24 @@ def with_subjects(table: Table, method: Method, time: Any = None) -> Table:
 def with_any_subjects(
     table: Table, method: Method, X: Any, y: Any, time: Any = None, sample_weight: Any = None
 ) -> Table:
-    """As `with_subjects`, also by an ignored column: rows are no less alike for its being left out."""
+    """As `with_subjects`, also by an ignored column."""
     table = with_subjects(table, method, time)
     if table.row_info.groups is not None or not table.schema.find(method.ignore):
         return table
-    try:
-        whole = Method.table(replace(method, ignore=None), X, y, sample_weight=sample_weight)
-    except RoughcutError:  # A column may be ignored because it cannot be read.
-        return table
-    if (column := find_subjects(whole, table.usable.tolist())) is None:
+    if (column := ignored_subjects(method, X, y, sample_weight)) is None:
         return table
     table = method.table(X, y, groups=table.schema.name(column), sample_weight=sample_weight)
     set_aside = {**table.schema.set_aside, column: REPEATED_SUBJECTS}
     return replace(table, schema=replace(table.schema, set_aside=set_aside))
+
+
+def ignored_subjects(method: Method, X: Any, y: Any, sample_weight: Any = None) -> int | None:
+    """The ignored column that names repeated subjects. Their rows are no less alike for its being left out."""
+    try:
+        whole = Method.table(replace(method, ignore=None), X, y, sample_weight=sample_weight)
+    except RoughcutError:  # A column may be ignored because it cannot be read.
+        return None
+    return find_subjects(whole, set(range(len(whole.schema))) - set(whole.schema.find(method.ignore)))
 
 
 def periods(times: np.ndarray, count: int) -> np.ndarray:
@@ -187,23 +193,3 @@ def _times(source: Any) -> np.ndarray:
 def _given_times(given: Any, table: Table) -> np.ndarray:
     column = given.to_frame() if hasattr(given, "to_frame") else np.asarray(given).reshape(-1, 1)
     return _times(source_of(column))[table.input_rows]
-
-
-def _copies(table: Table) -> np.ndarray | None:
-    """A code for each distinct row, or None if none is a copy.
-
-    Where the columns have so few values that rows agree by chance, new rows will agree too, and are no copies.
-    """
-    if table.memberships or table.sizes[table.usable].max() == table.rows:
-        return None
-    codes, rows = table.deciding_itself().y.astype(np.int64), table.rows
-    if not (pairs := _equal_pairs(codes)):
-        return None
-    every = rows * (rows - 1) / 2
-    by_chance = every * np.prod([_equal_pairs(own) / every for own, _ in table.codings(table.usable.tolist())])
-    return codes if by_chance < 0.5 or 2 * by_chance < pairs <= MOST_COPIES * rows / 2 else None
-
-
-def _equal_pairs(codes: np.ndarray) -> float:
-    counts = np.bincount(codes).astype(np.float64)
-    return float(counts @ (counts - 1) / 2)

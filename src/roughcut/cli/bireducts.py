@@ -35,6 +35,7 @@ def bireducts(
     from roughcut.cli.input import open_input
     from roughcut.cli.methods import make_reducer
     from roughcut.cli.terminal import working
+    from roughcut.files.parts import find_parts
     from roughcut.reduction.bireducts import BireductSearch
     from roughcut.reduction.minimum import MinimumReducer
 
@@ -42,7 +43,7 @@ def bireducts(
     assert isinstance(method, MinimumReducer)
     search = BireductSearch(n_bireducts, epsilon, candidates, ratio, method.random_state)
     with working():
-        source = open_input(file, method, roles, reading)
+        source = open_input(find_parts(file), method, roles, reading)
         table, coded = source.table, source.method.coded(source.table)
         drawn = search.run(coded.table)
     distinct = {own.columns: own for own in sorted(drawn, key=lambda own: len(own.rows))}.values()  # The largest wins.

@@ -72,13 +72,15 @@ def compare(
     from roughcut.cli.results import check_outputs
     from roughcut.cli.terminal import working
     from roughcut.files import write_table
+    from roughcut.files.parts import find_parts
     from roughcut.report import scores
 
     named = _methods(method, discretizer, tuning, None)
-    check_outputs([file], output)
+    parts = find_parts(file)
+    check_outputs(parts, output)
     with working(), spreading.folds(tuning.n_jobs):
         encoding = SharedEncoding(named, time, n_jobs=tuning.n_jobs)
-        source = open_input(file, encoding, roles, reading, grouping=grouping)
+        source = open_input(parts, encoding, roles, reading, grouping=grouping)
         study = Study.of(source.table, time)
         methods = without_cuts_of(str(source.target), _methods(method, discretizer, tuning, source.table))[0]
         effort = classifier.lower(), folds, repeats, max_rows or None

@@ -71,6 +71,7 @@ def discretize(
     from roughcut.cli.terminal import working
     from roughcut.discretization.bins import bin_table
     from roughcut.files import write_table
+    from roughcut.files.parts import find_parts
     from roughcut.report import account
     from roughcut.report.bins import bin_blocks
     from roughcut.table.decision import DecisionKind
@@ -86,8 +87,9 @@ def discretize(
         raise RoughcutError(
             "--output, --bins and --save take one discretizer. Name only the one that you want to keep."
         )
-    check_outputs(files, output, save)
-    check_outputs(files, bins)
+    parts = find_parts(files)
+    check_outputs(parts, output, save)
+    check_outputs(parts, bins)
     if bins and bins.resolve() in (own.resolve() for own in (output, save) if own):
         raise RoughcutError("--bins names the same file as --output or --save. Give each its own.")
     # The table is read for the method that asks most: all of it in memory, and classes as the target.
@@ -98,7 +100,7 @@ def discretize(
     with working(), spreading.cluster(tuning.n_jobs) as cluster:
         grouped = grouping if grouping.group or "optimal" in methods else None
         source = open_input(
-            files, reader, roles, reading, grouping=grouped, cluster=cluster, scan=True, no_target=no_target
+            parts, reader, roles, reading, grouping=grouped, cluster=cluster, scan=True, no_target=no_target
         )
         if by_default and source.table.decision.kind == DecisionKind.NUMBER:
             methods = {"adaptive": reader}

@@ -34,15 +34,17 @@ def evaluate(
     from roughcut.cli.results import check_outputs
     from roughcut.cli.terminal import remark, say, show, show_json, working
     from roughcut.files import ReadOptions, write_table
+    from roughcut.files.parts import Part, find_parts
     from roughcut.report import scores
     from roughcut.storage.model import read_model
     from roughcut.words import Wording
 
     if model.suffix.lower() != ".json" and files[-1].lower().endswith(".json"):
         raise RoughcutError("The saved model comes first: roughcut evaluate MODEL FILE.")
-    check_outputs([*files, model], output)
+    parts = find_parts(files)
+    check_outputs([*parts, Part(model)], output)
     with working():
-        found = evaluate_file(read_model(model), files, ReadOptions(target, **asdict(reading)), scoring)
+        found = evaluate_file(read_model(model), parts, ReadOptions(target, **asdict(reading)), scoring)
     words = Wording(flags=running_flags())
     columns: dict[str, list[object]]
     if isinstance(found, Stability):

@@ -44,10 +44,11 @@ def explain(
     options = ({"candidates": "all"} if name == "adaptive" else {}) | options
     cutter = None if name == "none" and not options else make_discretizer(name, options)
     method = Explaining(cutter, preserve=preserve.lower(), supervised=not no_target, chosen_cuts=bool(discretizer))
+    parts = find_parts(file)
     if output:
-        check_output(output, [part.path for part in find_parts(file)], (".xlsx",))
+        check_output(output, [part.path for part in parts], (".xlsx",))
     with working():
-        source = open_input(file, method, roles, reading, no_target=no_target)
+        source = open_input(parts, method, roles, reading, no_target=no_target)
         found = explain_table(source.table, source.method, source.table.row_names())
         if output:
             write_workbook(Working(found, words, source.target, whole=True).sheets(), output)

@@ -15,6 +15,7 @@ from roughcut.cli.methods import configure, make_reducer, option_names, reducer_
 from roughcut.cli.options import Grouping, Inducing, Reading, Reducing, RoleOptions, Testing, Tuning
 from roughcut.cli.results import model_of
 from roughcut.errors import RoughcutError, check_choice
+from roughcut.files.parts import Part
 from roughcut.reduction.default import default_reducer
 from roughcut.reduction.method import CrispReducer
 from roughcut.reduction.predictive import Predictive
@@ -71,7 +72,7 @@ def make_rules(
 
 
 def open_for_rules(
-    file: str,
+    parts: list[Part],
     reducing: Reducing,
     inducing: Inducing,
     tuning: Tuning,
@@ -89,7 +90,7 @@ def open_for_rules(
     reader, fallback = _reader(method), _reader(small)
     held_out = report or method.induction in ("short", "dominance")
     source = open_input(
-        file,
+        parts,
         reader,
         roles,
         reading,
@@ -134,13 +135,13 @@ def beside_test_sheet(file: str, reading: Reading, testing: Testing) -> Reading:
     return replace(reading, sheet=others.pop()) if len(others) == 1 else reading
 
 
-def try_on_test_rows(source: Input[Any], rules: Rules, file: str, testing: Testing) -> Evaluation | None:
-    """The test rows are read with the same options as the others."""
+def try_on_test_rows(source: Input[Any], rules: Rules, parts: list[Part], testing: Testing) -> Evaluation | None:
+    """The test rows are read with the same options as the others. Without `parts`, they are in the same workbook."""
     if testing.test is None and testing.test_sheet is None:
         return None
     columns = source.columns_of(rules.schema.names(rules.coding.columns.tolist()))
     options = replace(source.options, sheet=testing.test_sheet, target=None)
-    found = evaluate_file(model_of(source, rules, columns), testing.test or file, options)
+    found = evaluate_file(model_of(source, rules, columns), parts or source.parts, options)
     assert isinstance(found, Evaluation)
     return found
 

@@ -12,16 +12,16 @@ import numpy as np
 import polars as pl
 
 from roughcut.analysis.grading import grade, without_cuts_of
-from roughcut.analysis.inspection import AnyTarget
 from roughcut.analysis.summary import restatements
 from roughcut.cli.flags import running_flags
 from roughcut.cli.methods import AnyMethod, column_options
 from roughcut.cli.options import Grouping, Reading, RoleOptions
 from roughcut.cli.terminal import remark, say, show, show_json
 from roughcut.errors import RoughcutError, find_column, find_names, listing, option
-from roughcut.files import ReadOptions, TableFile, read_file
-from roughcut.files.parts import Part, Paths, find_parts
-from roughcut.files.reading import Outline
+from roughcut.files import ReadOptions, TableFile
+from roughcut.files.joining import read_parts
+from roughcut.files.parts import Part
+from roughcut.files.reading import Outline, understand
 from roughcut.files.understanding.roles import TargetSource
 from roughcut.reduction.default import FEWEST_TO_HOLD_OUT
 from roughcut.report import account
@@ -149,7 +149,7 @@ class Input(Generic[AnyMethod]):
 
 
 def open_input(
-    paths: Paths,
+    parts: list[Part],
     method: AnyMethod,
     roles: RoleOptions,
     reading: Reading,
@@ -169,7 +169,7 @@ def open_input(
     as_text = [*(roles.nominal or ()), *column_options(roles).get("ordinal", ())]
     ignore = [name for name in roles.ignore or () if name.casefold() != (group or "").casefold()]
     options = ReadOptions(roles.target, ignore, as_text, **asdict(reading), no_target=no_target)
-    parts, terms = find_parts(paths), dict[str, list[str]]()
+    terms: dict[str, list[str]] = {}
     if cluster and not method.streams:
         raise not_in_memory("This method")
     scan = scan and not no_target
@@ -184,7 +184,7 @@ def open_input(
         file, X, y = found.hold(cluster or Scratch(thread_count(method.n_jobs)))
         target = file.target
     else:
-        file = read_file(paths, options)
+        file = understand(read_parts(parts, options, None), options, None)
         X, y, target, terms = _attributes_and_decision(file, method.takes_terms)
     names = X.names if terms or found else X.columns
     groups = _groups(group, file, names)
@@ -198,7 +198,7 @@ def open_input(
         table = own.table(X, y, groups=groups)
         grouping = None
     ungrouped = target and grouping and groups is None and table.row_info.groups is None and not terms
-    if ungrouped and isinstance(file, TableFile) and (subjects := _ignored_subjects(file, own)):
+    if ungrouped and isinstance(file, TableFile) and (subjects := _ignored_subjects(file, own, y)):
         file = replace(file, ignored={name: why for name, why in file.ignored.items() if name != subjects})
         table = own.table(file.frame[file.attributes], y, groups=subjects)
     if (
@@ -237,17 +237,16 @@ def _groups(typed: str | None, file: Outline, names: list[str]) -> str | bool | 
     return name
 
 
-def _ignored_subjects(file: TableFile, method: Method) -> str | None:
-    """An ignored column that names repeated subjects. Their rows are no less alike for its being left out."""
+def _ignored_subjects(file: TableFile, method: Method, y: Any) -> str | None:
+    """A method is not shown the columns that the file was read without. Those that repeat a value are put back."""
     ignored = [name for name, why in file.ignored.items() if why == IGNORED]
     if not (repeating := [name for name in ignored if file.frame[name].n_unique() < file.frame.height]):
         return None
-    from roughcut.prediction.subjects import find_subjects
+    from roughcut.analysis.study import ignored_subjects
 
-    plain = AnyTarget(n_jobs=method.n_jobs)
-    table = plain.table(file.frame[[*file.attributes, *repeating]], file.frame[str(file.target)])
-    column = find_subjects(table, range(len(file.attributes)))
-    return None if column is None else table.schema.name(column)
+    names = [*file.attributes, *repeating]
+    column = ignored_subjects(replace(method, ignore=repeating), file.frame[names], y)
+    return None if column is None else names[column]
 
 
 def _check_last_column(table: Table, target: str, *, dated: bool) -> None:

@@ -24,9 +24,12 @@ def inspect(
     from roughcut.analysis.inspection import AnyTarget, WithoutTarget, inspect_table, name_rows
     from roughcut.cli.input import open_input
     from roughcut.cli.terminal import working
+    from roughcut.files.parts import find_parts
 
     with working():
-        source = open_input(file, WithoutTarget() if no_target else AnyTarget(), roles, reading, no_target=no_target)
+        source = open_input(
+            find_parts(file), WithoutTarget() if no_target else AnyTarget(), roles, reading, no_target=no_target
+        )
         found = inspect_table(source.table, source.file.row_numbers)
     found = replace(
         found, target_problem=found.target_problem and spell_options(found.target_problem, source.words.flags)

@@ -32,12 +32,14 @@ def classify(
     from roughcut.cli.methods import configure, settings
     from roughcut.cli.results import check_outputs, save_model
     from roughcut.cli.terminal import working
+    from roughcut.files.parts import find_parts
     from roughcut.instances.classifier import FuzzyRoughNeighbours
 
     method = configure(FuzzyRoughNeighbours(), settings(tuning), "classify")
-    check_outputs([file], None, save)
+    parts = find_parts(file)
+    check_outputs(parts, None, save)
     with working():
-        source = open_input(file, method, roles, reading, grouping=grouping)
+        source = open_input(parts, method, roles, reading, grouping=grouping)
         if not grouping.group:
             source = replace(source, table=with_subjects(source.table, source.method))
         result, grouped = source.method.remember(source.table), source.table.row_info.groups is not None
@@ -89,12 +91,14 @@ def sample(
     from roughcut.cli.results import check_outputs
     from roughcut.cli.terminal import working
     from roughcut.files import TableFile, write_table
+    from roughcut.files.parts import find_parts
     from roughcut.instances.sampler import PrototypeSelection
 
     method = configure(PrototypeSelection(), settings(tuning), "sample")
-    check_outputs([file], output)
+    parts = find_parts(file)
+    check_outputs(parts, output)
     with working():
-        source = open_input(file, method, roles, reading)
+        source = open_input(parts, method, roles, reading)
         table, kept = source.table, source.method.select(source.table).kept
         if output:
             assert isinstance(source.file, TableFile)

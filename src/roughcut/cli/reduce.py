@@ -40,16 +40,18 @@ def reduce(
     from roughcut.cli.results import check_outputs, save_model, write_result
     from roughcut.cli.terminal import working
     from roughcut.cli.warm_up import warming_up
+    from roughcut.files.parts import find_parts
     from roughcut.reduction.default import FEWEST_TO_HOLD_OUT
     from roughcut.report import account
 
     method, lossless = (make_reducer(reducing, tuning, rows, no_target=no_target) for rows in (None, 0))
-    check_outputs(files, output, save)
+    parts = find_parts(files)
+    check_outputs(parts, output, save)
     held_out = grouping if method.takes_row_info or grouping.group else None
     other = None if type(lossless) is type(method) else lossless
     with working(), spreading.cluster(method.n_jobs) as cluster:
         source = open_input(
-            files,
+            parts,
             method,
             roles,
             reading,

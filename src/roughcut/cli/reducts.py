@@ -42,6 +42,7 @@ def reducts(
     from roughcut.cli.input import open_input
     from roughcut.cli.methods import configure, make_reducer
     from roughcut.cli.terminal import working
+    from roughcut.files.parts import find_parts
     from roughcut.reduction.minimum import MinimumReducer
 
     reducing = Reducing("minimum", discretizer, max_features=max_features, require=require)
@@ -49,7 +50,7 @@ def reducts(
     method = configure(make_reducer(reducing, tuning, no_target=no_target), options, "reducts")
     assert isinstance(method, MinimumReducer)
     with working():
-        source = open_input(file, method, roles, reading, no_target=no_target)
+        source = open_input(find_parts(file), method, roles, reading, no_target=no_target)
         found = list_reducts(source.table, source.method, USUAL_LIMIT if limit is None else limit)
     if json:
         source.show_json(found)

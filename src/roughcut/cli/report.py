@@ -45,7 +45,7 @@ def report(
     classifier: Classifier = "forest",
     folds: Folds = 5,
     permutations: Permutations = 99,
-    resamples: Resamples = 50,
+    resamples: Resamples = 20,
     max_rows: MaxRows = None,
     tuning: Tuning,
     reading: Reading,
@@ -67,8 +67,9 @@ def report(
 
     words = Wording(language.lower(), running_flags())
     effort = Effort(folds, permutations, resamples, classifier.lower(), max_rows)
+    parts, test_parts = find_parts(file), find_parts(testing.test) if testing.test else []
     for path in output:
-        check_output(path, [part.path for part in find_parts([file, *filter(None, [testing.test])])], SUFFIXES)
+        check_output(path, [part.path for part in parts + test_parts], SUFFIXES)
     # Folders are left out: the report is for other people, on other machines.
     name = Path(file).name
     typed = ["./" * (name.startswith("-") and file != "-") + name, *_option("output", [path.name for path in output])]
@@ -86,11 +87,11 @@ def report(
                 f"{'--time' if time else unfit[0]} is for predicting, and --no-target predicts nothing."
             )
         command = " ".join(["roughcut report", *map(_quoted, typed), "--no-target"])
-        report_undecided(file, output, command, words, roles, reducing, tuning, reading)
+        report_undecided(parts, None if file == "-" else name, output, command, words, roles, reducing, tuning, reading)
         return
     with working(), spreading.folds(tuning.n_jobs):
         reading = beside_test_sheet(file, reading, testing)
-        source = open_for_rules(file, reducing, inducing, tuning, roles, reading, grouping, report=True)
+        source = open_for_rules(parts, reducing, inducing, tuning, roles, reading, grouping, report=True)
         study = Study.of(source.table, time)
         source = replace(source, table=study.table)
         provenance = Provenance(
@@ -101,7 +102,7 @@ def report(
             source.file.ignored,
             words.flags,
         )
-        test = partial(try_on_test_rows, source, file=file, testing=testing)
+        test = partial(try_on_test_rows, source, parts=test_parts, testing=testing)
         findings = replace(findings_of(study, source.method, effort, provenance, test), target=source.target)
         for path in output:
             write_report(findings, path, words.language)

@@ -8,14 +8,14 @@ from typing import Any
 from roughcut.cli.input import Input
 from roughcut.errors import RoughcutError
 from roughcut.files import TableFile, check_output, write_table
-from roughcut.files.parts import find_parts
+from roughcut.files.parts import Part
 from roughcut.runtime.executor import Executor
 from roughcut.storage.model import Model, Origin, write_model
 
 
-def check_outputs(inputs: Sequence[str | Path], output: Path | None, save: Path | None = None) -> None:
+def check_outputs(parts: Sequence[Part], output: Path | None, save: Path | None = None) -> None:
     """Refuse before the work what could not be written after it."""
-    inputs = [part.path for part in find_parts(inputs)] if output or save else []
+    inputs = [part.path for part in parts]
     if output:
         check_output(output, inputs)
     if save:

@@ -44,17 +44,19 @@ def rules(
     from roughcut.cli.results import check_outputs, save_model
     from roughcut.cli.terminal import working
     from roughcut.files import write_table
+    from roughcut.files.parts import find_parts
     from roughcut.reduction.default import FEWEST_TO_HOLD_OUT
     from roughcut.report import rule_account
 
-    check_outputs([file, *filter(None, [testing.test])], output, save)
+    parts, test_parts = find_parts(file), find_parts(testing.test) if testing.test else []
+    check_outputs(parts + test_parts, output, save)
     with working():
         source = open_for_rules(
-            file, reducing, inducing, tuning, roles, beside_test_sheet(file, reading, testing), grouping
+            parts, reducing, inducing, tuning, roles, beside_test_sheet(file, reading, testing), grouping
         )
         method, table = source.method, source.table
         result = method.induce(table)
-        tested, score = try_on_test_rows(source, result, file, testing), None
+        tested, score = try_on_test_rows(source, result, test_parts, testing), None
         if predicts := result.induction != "lem2" and result.learned.get("consistency") is None:
             score = held_out_rules(Study.of(table), method, FOLDS, SCORED_ROWS, method.random_state)
         if output:

@@ -6,6 +6,7 @@ from roughcut.cli.input import open_input
 from roughcut.cli.methods import make_reducer
 from roughcut.cli.options import Reading, Reducing, RoleOptions, Tuning
 from roughcut.cli.terminal import working
+from roughcut.files.parts import Part
 from roughcut.reduction.unsupervised import MaybeSupervised
 from roughcut.report.findings import Provenance
 from roughcut.report.output import write_document
@@ -14,7 +15,8 @@ from roughcut.words import Wording
 
 
 def report_undecided(
-    file: str,
+    parts: list[Part],
+    name: str | None,
     outputs: list[Path],
     command: str,
     words: Wording,
@@ -23,12 +25,12 @@ def report_undecided(
     tuning: Tuning,
     reading: Reading,
 ) -> None:
-    """`command` is what makes the report again."""
+    """`name` is what the report calls the table, and `command` what makes the report again."""
     method = make_reducer(reducing, tuning, no_target=True)
     assert isinstance(method, MaybeSupervised)
     with working():
-        source = open_input(file, method, roles, reading, no_target=True)
-        name, read = None if file == "-" else Path(file).name, source.file
+        source = open_input(parts, method, roles, reading, no_target=True)
+        read = source.file
         provenance = Provenance(name, command, read.row_numbers, tuple(read.notes), read.ignored, words.flags)
         found = undecided_findings(source.table, source.method, provenance)
         document = undecided_document(found, words)

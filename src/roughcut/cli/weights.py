@@ -75,20 +75,22 @@ def weights(
     from roughcut.cli.results import check_outputs
     from roughcut.cli.terminal import working
     from roughcut.files import TableFile, write_table
+    from roughcut.files.parts import find_parts
     from roughcut.report import scores
 
     if method and column:
         raise RoughcutError("--method and --column both choose the columns to weigh. Give one of them.")
     chosen, preferred = _method(method, discretizer, tuning, supervised=not no_target), preferences(prefer)
-    check_outputs([file], output)
+    parts = find_parts(file)
+    check_outputs(parts, output)
     with working():
         roles = replace(roles, keep=[*(roles.keep or ()), *(column or ())])
         sought = None if no_target and not grouping.group else grouping
-        source = open_input(file, chosen, roles, reading, grouping=sought, no_target=no_target)
+        source = open_input(parts, chosen, roles, reading, grouping=sought, no_target=no_target)
         found = _all_columns(source, column) if isinstance(source.method, Weighing) else _kept_columns(source)
         assert isinstance(source.file, TableFile)
         table = with_every_row(source.table, source.method, source.file.frame[source.file.attributes])
-        composite = composite_of(table, found.weight, preferred)
+        composite = composite_of(table, source.table, found.weight, preferred)
     if table.row_info.name_column is None:
         composite = replace(composite, names=tuple(map(str, source.file.row_numbers.tolist())))
     title = "row" if table.row_info.name_column is None else table.schema.name(table.row_info.name_column)
@@ -104,7 +106,7 @@ def weights(
                 key: None if own is None else {names[at]: float(own[at]) for at in found.listed}
                 for key, own in measures.items()
             },
-            {"about": found.notes, "scores": ranked.to_dicts()},
+            {"about": found.notes, "low": composite.low, "scores": ranked.to_dicts()},
         )
         return
     words = source.words
