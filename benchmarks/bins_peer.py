@@ -38,12 +38,16 @@ def codes(columns: Columns, y: np.ndarray, max_bins: int | None, monotonic: bool
     return found
 
 
+def fit(X: np.ndarray, y: np.ndarray) -> BinningProcess:
+    """With default options, on all cores."""
+    return BinningProcess([f"x{column}" for column in range(X.shape[1])], n_jobs=-1).fit(X, y)
+
+
 def seconds(X: np.ndarray, y: np.ndarray) -> float:
-    """Of one fit on all cores, after a small one that starts its processes."""
-    names = [f"x{column}" for column in range(X.shape[1])]
-    BinningProcess(names[:4], n_jobs=-1).fit(X[:1000, :4], y[:1000])
+    """Of one fit, after a small one that starts its processes."""
+    fit(X[:1000, :4], y[:1000])
     start = time.perf_counter()
-    BinningProcess(names, n_jobs=-1).fit(X, y)
+    fit(X, y)
     return time.perf_counter() - start
 
 

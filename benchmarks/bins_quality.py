@@ -24,13 +24,12 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from benchmarks.discretizers import print_table
-from benchmarks.environments import HOME, PythonEnvironment, install
+from benchmarks.environments import HOME, OPTBINNING, install
 from benchmarks.inputs import PUBLIC
 from benchmarks.report import machine
 from benchmarks.stopwatch import best_time, timed
 from roughcut import OptimalDiscretizer
 
-OPTBINNING = PythonEnvironment("optbinning", ("optbinning",))
 FOLDS, MOST_COLUMNS, INFORMATION_COLUMNS = 5, 80, 25
 CONSTRAINTS: list[tuple[int | None, bool | str]] = [
     (None, False),

@@ -1,5 +1,6 @@
-"""The peers' environments, which are installed under `.peers/` on first use."""
+"""The peers' environments, which are installed on first use: under `.peers/`, or the folder in ROUGHCUT_PEERS."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-HOME = HERE.parent / ".peers"
+HOME = Path(os.environ.get("ROUGHCUT_PEERS", HERE.parent / ".peers"))
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,9 @@ SCIKIT_ROUGH = PythonEnvironment("scikit-rough", ("scikit-rough==0.1.3", "numpy<
 ORANGE = PythonEnvironment("orange", ("orange3",))
 FUZZY_ROUGH_LEARN = PythonEnvironment("fuzzy-rough-learn", ("fuzzy-rough-learn",))
 CAIMCAIM = PythonEnvironment("caimcaim", ("pandas", "scikit-learn"), without_dependencies=("caimcaim",))
+OPTBINNING = PythonEnvironment("optbinning", ("optbinning",))
+# Weka is called from this one too. It needs Java, and Debian's `weka` or a jar that WEKA_JAR names.
+SELECTORS = PythonEnvironment("selectors", ("lightgbm", "boruta", "fast-select", "scikit-learn", "polars"))
 PRAZNIK = REnvironment("praznik", ("r-praznik",))
 DISCRETIZATION = REnvironment("discretization", ("r-discretization",))
 

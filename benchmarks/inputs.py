@@ -12,7 +12,9 @@ from sklearn.datasets import load_wine, make_classification
 
 PUBLIC = Path(os.environ.get("ROUGHCUT_DATA", "absent")) / "tables"
 
-# An array, or a frame where some columns are text; and the classes, numbered from 0.
+NUMBER = "a numeric target"
+
+# An array, or a frame where some columns are text; and the classes, numbered from 0, or a number.
 Table = tuple[Any, np.ndarray]
 
 
@@ -33,6 +35,12 @@ def _many_classes(X: np.ndarray, y: np.ndarray) -> Table:
     return X, _ranks(X[:, :4].sum(axis=1)) * min(200, len(y) // 10) // len(y)
 
 
+def _number(X: np.ndarray, y: np.ndarray) -> Table:
+    """Skewed, as prices are. Eight columns tell most of it."""
+    total = X[:, :8].sum(axis=1)
+    return X, np.exp((total / total.std() + np.random.default_rng(3).normal(size=len(y)) / 3) / 2)
+
+
 def _text(X: np.ndarray, y: np.ndarray) -> Table:
     """Every other column as text: up to 5,000 values, each in four rows or more so that none is an identifier."""
     codes = _ranks(X) * min(5000, len(y) // 4) // len(y)
@@ -47,6 +55,7 @@ def _rows(X: np.ndarray, y: np.ndarray, rows: np.ndarray) -> Table:
 
 
 TWISTS: dict[str, Callable[[np.ndarray, np.ndarray], Table]] = {
+    NUMBER: _number,
     "200 classes": _many_classes,
     "a class of 0.1%": lambda X, y: (X, np.where(X[:, 0] > np.quantile(X[:, 0], 0.999), 3, y)),
     "30% label noise": lambda X, y: (X, np.where(_chosen(len(y), 0.3), _random_labels(y), y)),

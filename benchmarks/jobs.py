@@ -92,6 +92,11 @@ def _load(model: Any, given: Setting) -> Call:
 USES: dict[str, Callable[[Any, Setting], Call]] = {
     "transform": lambda model, given: _apply(model, given.X),
     "predict": lambda model, given: _apply(model, given.X),
+    "predict_proba": lambda model, given: lambda: model.predict_proba(given.X),
+    "fit and predict": lambda model, given: lambda: model.fit(given.X, given.y).predict(given.X),
+    "fit_resample": lambda model, given: lambda: model.fit_resample(given.X, given.y),
+    "explain": lambda model, given: lambda: model.explain(given.X),
+    "inverse_transform": lambda model, given: partial(model.inverse_transform, model.transform(given.X)),
     "on one row": lambda model, given: _apply(model, given.X[:1]),
     "save": _save,
     "load": _load,
@@ -136,15 +141,20 @@ def _read(reader: Callable[[Path], Any], given: Setting, **how: str) -> Call:
     return lambda: reader(path)
 
 
-def _fuzzy_information(given: Setting) -> Call:
+def _memberships(given: Setting) -> list[np.ndarray]:
     X = (
         given.X.select(pl.all().rank("dense")).to_numpy() / len(given.y)
         if isinstance(given.X, pl.DataFrame)
         else given.X
     )
     high = 1 / (1 + np.exp(-X.T))
-    memberships = [np.column_stack([1 - column, column]) for column in high]
-    return lambda: roughcut.fuzzy_mutual_information(memberships, given.y)
+    return [np.column_stack([1 - column, column]) for column in high]
+
+
+def _fuzzy_table(given: Setting) -> Call:
+    memberships = enumerate(_memberships(given))
+    frame = pl.DataFrame({f"x{at}:{term}": own[:, term] for at, own in memberships for term in (0, 1)})
+    return lambda: roughcut.FuzzyTable.from_frame(frame)
 
 
 def _scan(given: Setting) -> Call:
@@ -179,7 +189,8 @@ CALLS: dict[str, Callable[..., Call]] = {
     "scan_table": _scan,
     "equivalence_classes": lambda given: lambda: roughcut.equivalence_classes(given.X),
     "write_report": _write_report,
-    "fuzzy_mutual_information": _fuzzy_information,
+    "fuzzy_mutual_information": lambda given: partial(roughcut.fuzzy_mutual_information, _memberships(given), given.y),
+    "FuzzyTable": _fuzzy_table,
 }
 
 # What the installed script does, and a note of its memory: `getrusage` would count the parent's as well.

@@ -4,6 +4,7 @@ import os
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -36,13 +37,22 @@ def peer_answer(peer: str, name: str, train: np.ndarray, test: np.ndarray) -> An
 
 
 def weka(peer: str, data: Dataset, train: np.ndarray, test: np.ndarray) -> Answer:
-    with tempfile.TemporaryDirectory() as folder:
-        paths = Path(folder, "train.arff"), Path(folder, "test.arff")
-        for path, rows in zip(paths, (train, test), strict=True):
-            path.write_text(_arff(data, rows))
-        print(peer, *paths, sep="\t", file=_java().stdin, flush=True)
+    return weka_call(peer, data, train, test)()
+
+
+def weka_call(peer: str, data: Dataset, train: np.ndarray, test: np.ndarray) -> Callable[[], Answer]:
+    """Writes the files at once. They last as long as the call does."""
+    folder, names = tempfile.TemporaryDirectory(), ("train.arff", "test.arff")
+    for name, rows in zip(names, (train, test), strict=True):
+        Path(folder.name, name).write_text(_arff(data, rows))
+
+    def call() -> Answer:
+        print(peer, *(Path(folder.name, name) for name in names), sep="\t", file=_java().stdin, flush=True)
         rules, conditions, seconds, *labels = _java().stdout.readline().split()
-    return Answer(np.eye(data.y.max() + 1)[np.array(labels, int)], float(rules), float(conditions), float(seconds))
+        predicted = np.eye(data.y.max() + 1)[np.array(labels, int)]
+        return Answer(predicted, float(rules), float(conditions), float(seconds))
+
+    return call
 
 
 def tree(peer: str, data: Dataset, train: np.ndarray, test: np.ndarray) -> Answer:

@@ -1,24 +1,27 @@
 """The suite `waits`: the longest waits that a user meets, each timed once, without peers.
 
-To time another version, put its `src` on PYTHONPATH. Estimators that it lacks are left out.
+To time another version, put its `src` on PYTHONPATH. Estimators that it lacks are left out, and so is a numeric
+target if it takes none.
 """
 
 import roughcut
 from benchmarks.checks import Check, alone
-from benchmarks.inputs import Input
+from benchmarks.inputs import NUMBER, Input
 from benchmarks.jobs import Command, Estimator, Job, fit, function
 from benchmarks.worker import Case
 
-LIMIT = 60.0
+LIMIT = 180.0
 PATIENCE = 1.0
 
 WINE, LARGE, HUGE, WIDE = Input(name="wine"), Input(100_000, 20), Input(1_000_000, 20), Input(100, 50_000)
 BASE, LARGEST = Input(10_000, 20), Input(1_000_000, 50)
+PRICES = Input(3_000, 70, NUMBER)
 
 
 def _timed(table: Input, *jobs: Job, container: str = "") -> list[Check]:
     known = [job for job in jobs if not isinstance(job, Estimator) or job.name in dir(roughcut)]
-    return [Check(Case(job, table, container), alone) for job in known]
+    lacking = table.twist == NUMBER and "RuleRegressor" not in dir(roughcut)
+    return [] if lacking else [Check(Case(job, table, container), alone) for job in known]
 
 
 def commands() -> list[Check]:
@@ -26,6 +29,7 @@ def commands() -> list[Check]:
     return [
         *_timed(WINE, Command("reduce FILE", empty_cache=True), reduce, Command("rules FILE"), report),
         *_timed(BASE, reduce, Command("rules FILE"), Command("compare FILE"), report),
+        *_timed(PRICES, report),
         *_timed(HUGE, reduce, Command("apply REDUCT FILE --output OUT.csv")),
         *_timed(WIDE, reduce),
     ]

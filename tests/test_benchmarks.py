@@ -44,7 +44,7 @@ def test_shapes_has_every_public_job():
     jobs = [entry.job for entry in EVERY]
     called = {job.name for job in jobs if not isinstance(job, Command)}
     called |= {job.use for job in jobs if isinstance(job, Estimator)}
-    assert set(roughcut.__all__) - called == {"FuzzyTable", "RoughcutError"}
+    assert set(roughcut.__all__) - called == {"RoughcutError"}
     assert {job.line.split()[0] for job in jobs if isinstance(job, Command)} == {own.__name__ for own in COMMANDS}
 
 
