@@ -159,6 +159,7 @@ def test_a_disk_that_fills_in_the_middle_of_batches(suffix, held, tmp_path, monk
     import resource
 
     monkeypatch.setattr(staging, "HELD_BYTES", held)
+    monkeypatch.setattr("sys.dont_write_bytecode", True)  # Python would keep a .pyc file that the limit cuts short.
     frame, before = (
         pl.DataFrame({"a": np.random.default_rng(0).random(40_000)}),
         resource.getrlimit(resource.RLIMIT_FSIZE),
