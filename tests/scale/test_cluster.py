@@ -17,6 +17,7 @@ from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 
 import roughcut as rc
+from roughcut.partitions import partition
 from roughcut.runtime.progress import listening
 from roughcut.scale import cluster, worker
 
@@ -34,6 +35,8 @@ STREAMING = [
     rc.MIBARK(discretizer=rc.QuantileDiscretizer(n_bins=2), ignore="day"),
     rc.MIBARK(discretizer=None, stop="chance", nominal="count"),
     rc.QuickReduct(discretizer="mdlp"),
+    rc.QuickReduct(discretizer="uniform", ignore=["day", "sensor 2", "sensor 3", "late"]),
+    rc.QuickReduct(tolerant=True, max_features=2),
     rc.FuzzyMIReducer(),
 ]
 
@@ -74,12 +77,22 @@ def test_equals_one_machine(model, client, logs):
     pd.testing.assert_frame_equal(lazy.compute(), expected, check_dtype=False, check_categorical=False)
 
 
+@pytest.mark.parametrize("model", [rc.MIBARK(stop="chance"), rc.FuzzyMIReducer()], ids=repr)
+def test_a_pair_and_a_rare_tail_are_found_as_on_one_machine(model, client):
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(4000, 5))).add_prefix("x")
+    y = np.where(X["x2"] > 2.7, 2, (X["x0"] > 0) ^ (X["x4"] > 0))
+    here, there = clone(model).fit(X, y), clone(model).fit(dd.from_pandas(X, npartitions=2), y)
+    assert sorted(here.selected_) == [0, 2, 4]
+    assert found(there) == found(here)
+
+
 @pytest.mark.parametrize("cells", [1, 2000])
 @pytest.mark.parametrize("ends", [[600], [*range(50, 601, 50)]])
 def test_any_partitions_and_slabs(cells, ends, client, logs, monkeypatch):
     monkeypatch.setattr(cluster, "FEWEST_CELLS", 1)
     monkeypatch.setattr(cluster, "MOST_CELLS", cells)
     monkeypatch.setattr(cluster, "INLINE_BYTES", 500)
+    monkeypatch.setattr(partition, "FEW_BYTES", 1)
     model = rc.MIBARK(max_features=3, discretizer="caim")
     expected = found(clone(model).fit(logs.drop(columns="state"), logs["state"]))
     assert found(model.fit(partitioned(logs, ends)[0], logs["state"].to_numpy())) == expected
@@ -174,23 +187,27 @@ def test_the_cluster_listens_on_loopback_alone_and_has_no_dashboard(client):
         assert page.getresponse().status == 404
 
 
-def test_nothing_stays_on_the_workers(client, logs):
-    rc.MDLPDiscretizer().fit(*partitioned(logs, [300, 600]))
+@pytest.mark.parametrize("model", [rc.MDLPDiscretizer(), rc.MIBARK(discretizer="uniform")], ids=repr)
+def test_nothing_stays_on_the_workers(model, client, logs):
+    model.fit(*partitioned(logs, [300, 600]))
     assert eventually(lambda: not client.futures)
 
 
-def test_a_worker_may_die_in_the_middle(client):
+@pytest.mark.parametrize(("stage", "step"), [("Choosing cuts", 4), ("Pruning cuts", 2), ("Choosing columns", 2)])
+def test_a_worker_may_die_in_the_middle(stage, step, client):
+    client.wait_for_workers(2)
     random = np.random.default_rng(1)
     X = pd.DataFrame(random.normal(size=(30_000, 6))).add_prefix("x")
     y = ((X["x0"] > 0.3) & (X["x4"] < 1)) ^ (X["x2"] > X["x5"] + 4)
-    steps, expected = [], found(rc.MIBARK().fit(X, y))
+    model, steps = rc.MIBARK(stop=0.001), []
+    expected = found(clone(model).fit(X, y))
 
-    def end_a_worker(stage, done, total):
-        steps.append(stage)
-        if len(steps) == 4:
+    def end_a_worker(now, done, total):
+        steps.append(now)
+        if now == stage and steps.count(stage) == step:
             os.kill(min(client.run(os.getpid).values()), signal.SIGKILL)
 
     with listening(end_a_worker):
-        model = rc.MIBARK().fit(dd.from_pandas(X, npartitions=3), y)
-    assert len(steps) > 4
+        model.fit(dd.from_pandas(X, npartitions=3), y)
+    assert steps.count(stage) >= step
     assert found(model) == expected

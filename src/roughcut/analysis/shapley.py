@@ -39,7 +39,7 @@ def exact_values(start: Indiscernibility, columns: np.ndarray) -> np.ndarray:
 
     def visit(state: Indiscernibility, later: int) -> None:
         if not state.complete:
-            gains[len(state.columns)] += state.cells.gains(state.table, columns, state.measure).astype(object)
+            gains[len(state.columns)] += state.impurity_gains(columns, state.measure).astype(object)
             for index in range(later, count):
                 visit(state.add([columns[index]]), index + 1)
 

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from roughcut.discretization.midpoints import between, between_times
+from roughcut.partitions.codings import coding
 from roughcut.partitions.partition import Partition
 from roughcut.table.schema import Kind
-from roughcut.table.slab import Slab, code_type
+from roughcut.table.slab import Slab
 from roughcut.table.source import Source
 from roughcut.table.table import Table
 
@@ -67,27 +68,13 @@ def as_gaps(ranks: Mapping[int, np.ndarray]) -> np.ndarray:
 
 def interval_codes(table: Table, column: int, ranks: np.ndarray) -> tuple[np.ndarray, int]:
     """A column's codes and their size under cuts given as ranks, with missing apart."""
-    return table.slabs.one(_interval_codes, column, ranks)
+    return table.slabs.one(coding, column, ranks)
 
 
 def split_without_cuts(table: Table, partition: Partition, columns: Sequence[int]) -> Partition:
     """Split by the values of nominal columns, and by whether numeric ones are missing."""
-    nominal = table.schema.kinds == Kind.NOMINAL
-    partition = partition.by_columns(table, [column for column in columns if nominal[column]])
-    return partition.refine(interval_codes(table, column, NO_CUTS) for column in columns if not nominal[column])
-
-
-def _interval_codes(slab: Slab, position: int, ranks: np.ndarray) -> tuple[np.ndarray, int]:
-    codes, facts = slab.codes[position], slab.facts[position]
-    if facts["missing"]:
-        ranks = np.append(ranks, facts["distinct"] - 1)
-    if len(ranks) <= 4:
-        intervals = np.zeros(len(codes), np.uint8)
-        for rank in ranks.tolist():
-            intervals += codes > rank
-        return intervals, len(ranks) + 1
-    widths = np.diff(ranks, prepend=-1, append=slab.sizes[position] - 1)
-    return np.repeat(np.arange(len(widths), dtype=code_type(len(widths))), widths).take(codes), len(widths)
+    numeric = [column for column in columns if table.schema.kinds[column] != Kind.NOMINAL]
+    return partition.by_columns(table, columns, dict.fromkeys(numeric, NO_CUTS))
 
 
 def _place(slab: Slab, source: Source, picked: np.ndarray, gaps: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from roughcut.discretization.cuts import NO_CUTS, interval_codes
+from roughcut.discretization.cuts import NO_CUTS
 from roughcut.discretization.quantile import QUARTILES, quartile_table
 from roughcut.discretization.sweep import (
     CUTS_TRIED,
@@ -18,9 +18,10 @@ from roughcut.discretization.sweep import (
 from roughcut.partitions.chance import clearly_beyond_chance, could_show_pair, find_pair, many_valued_noise
 from roughcut.partitions.impurity import Impurity, pair_impurity
 from roughcut.partitions.information import Indiscernibility
-from roughcut.partitions.scores import ClassCells
+from roughcut.partitions.partition import Partition
 from roughcut.runtime.lazy import lazy
 from roughcut.runtime.progress import report
+from roughcut.runtime.replicas import Held, derive
 from roughcut.table.schema import Kind
 
 SINGLE_CUTS = 200  # Noise in few columns needs about as many cuts as rows; one at a time, that would be quadratic.
@@ -60,15 +61,14 @@ class _Forward:
         self._shed()
         if not len(self.candidates):
             self.candidates = self.table.varying
-        cells = self.state.cells
-        counters = BlockCounters(cells, self.table.rows, self.listed)
+        state, counters = self.state, self._counters(self.state)
         in_batches = self.count >= SINGLE_CUTS
-        impurity = self.pairs if self.by_pairs or in_batches else self.state.measure
-        gain, column, rank = self._best(cells, counters, self.candidates, impurity)
+        impurity = self.pairs if self.by_pairs or in_batches else state.measure
+        gain, column, rank = self._best(state, counters, self.candidates, impurity)
         if self.looking_ahead and not in_batches and (pair := self._look_ahead(gain, column)):
             column, rank = pair
         elif gain == 0:  # Entropy can stall, as on XOR, but any split of an unsettled block parts some pair.
-            gain, column, rank = self._best(cells, counters, self.candidates, self.pairs)
+            gain, column, rank = self._best(state, counters, self.candidates, self.pairs)
             if gain == 0:  # Only the many-valued noise is left to try.
                 self.candidates = self.table.varying
                 return
@@ -77,13 +77,16 @@ class _Forward:
         else:
             self._take(column, self._batch(column, counters) if in_batches else np.array([rank]))
 
+    def _counters(self, state: Indiscernibility) -> Held[BlockCounters]:
+        return derive(BlockCounters, state.cells, self.table.rows, self.listed)
+
     def _best(
-        self, cells: ClassCells, counters: BlockCounters, columns: np.ndarray, impurity: Impurity
+        self, state: Indiscernibility, counters: Held[BlockCounters], columns: np.ndarray, impurity: Impurity
     ) -> tuple[int, int, int]:
         best = np.full((len(columns), 2), MISSING_ONLY)
         nominal = self.nominal[columns]
         if nominal.any():
-            best[nominal, 0] = cells.gains(self.table, columns[nominal], impurity)
+            best[nominal, 0] = state.impurity_gains(columns[nominal], impurity)
         if not nominal.all():
             slabs = self.table.slabs.beside(self.sorted).for_work(self.listed * len(columns))
             best[~nominal] = slabs.map(best_cuts, columns[~nominal], counters, impurity)
@@ -103,12 +106,11 @@ class _Forward:
         self.looking_ahead = bool(pair)
         if not pair:
             return None
-        cells = quartiles.add(pair[:1]).cells
-        counters = BlockCounters(cells, self.table.rows, self.listed)
-        gain, column, rank = self._best(cells, counters, np.array(pair[1:]), state.measure)
+        ahead = replace(state, partition=quartiles.add(pair[:1]).partition)
+        gain, column, rank = self._best(ahead, self._counters(ahead), np.array(pair[1:]), state.measure)
         return (column, rank) if gain else None
 
-    def _batch(self, column: int, counters: BlockCounters) -> np.ndarray:
+    def _batch(self, column: int, counters: Held[BlockCounters]) -> np.ndarray:
         """The best cut of each of the column's most rewarding intervals. They split different blocks."""
         gains = self.table.slabs.beside(self.sorted).one(cut_gains, column, counters, self.pairs)
         starts = np.append(0, self.ranks.get(column, NO_CUTS) + 1)
@@ -126,12 +128,10 @@ class _Forward:
             self.candidates = self.candidates[self.candidates != column]
             self.state = self.state.add([column])
         else:
-            partition = self.state.partition.refine([interval_codes(self.table, column, ranks)])
-            self.state = replace(self.state, partition=partition)
+            self.state = self.state.cut({column: ranks})
 
     def _shed(self) -> None:
         partition = self.state.partition
         if len(partition) < SHED_AT * self.listed:
-            unsettled = np.zeros(self.table.rows, dtype=bool)
-            unsettled[partition.rows] = True
+            unsettled = derive(Partition.unsettled, partition)
             self.sorted, self.listed = self.sorted.derive(shed_settled, unsettled), len(partition)

@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from roughcut.discretization.cuts import NO_CUTS, interval_codes
+from roughcut.discretization.cuts import NO_CUTS
+from roughcut.partitions.codings import coding
 from roughcut.partitions.context import needed_columns
 from roughcut.partitions.information import Indiscernibility
-from roughcut.partitions.partition import Partition
-from roughcut.partitions.sorting import Codes, counting_order
+from roughcut.partitions.partition import ColumnCuts, Partition
+from roughcut.partitions.sorting import counting_order
 from roughcut.runtime.jit import kernel
 from roughcut.runtime.progress import report
 from roughcut.table.schema import Kind
+from roughcut.table.slab import Slab
 from roughcut.table.table import Table
 
 
@@ -27,61 +29,52 @@ def prune_cuts(
     in the result, and one that is needed without cuts (it is nominal, or has missing values) has no ranks.
     """
     table = start.table
-    cuts = _CutColumns(table, dict(candidates))
-    fixed = {column: cuts.largest(column) for column in order} if keep_largest else {}
+    numeric = table.schema.kinds != Kind.NOMINAL
+    cuts = {column: ranks for column, ranks in candidates.items() if numeric[column]}
+    fixed = {column: _largest(table, cuts, column) for column in order if numeric[column]} if keep_largest else {}
     fixed = {column: ranks for column, ranks in fixed.items() if len(ranks)}
     position = {column: index for index, column in enumerate(order)}
 
     def settle(context: _Context, column: int) -> None:
         report("Pruning cuts", position[column], len(order))
-        if table.schema.kinds[column] != Kind.NOMINAL:
-            needed = cuts.needed(context.partition, column)
+        if numeric[column]:
+            needed = table.slabs.one(_needed_cuts, column, context.partition, cuts.get(column))
             if column in fixed:
                 needed = np.append(needed[needed < fixed[column][0]], fixed[column])
-            cuts.ranks[column] = needed
+            cuts[column] = needed
 
     # Cuts that always stay are context from the start.
-    partition = start.partition.refine(interval_codes(table, column, ranks) for column, ranks in fixed.items())
-    needed = needed_columns(
-        _Context(partition, cuts), order, lambda context: not context.partition, drop=True, visit=settle
-    )
-    return fixed | {column: cuts.ranks.get(column, NO_CUTS) for column in needed}
-
-
-class _CutColumns:
-    """Each column's present cuts, and its codes under them."""
-
-    def __init__(self, table: Table, ranks: dict[int, np.ndarray]) -> None:
-        self.table, self.ranks = table, ranks
-
-    def coding(self, column: int) -> Codes:
-        if column not in self.ranks or self.table.schema.kinds[column] == Kind.NOMINAL:
-            return self.table.column(column), int(self.table.sizes[column])
-        return interval_codes(self.table, column, self.ranks[column])
-
-    def largest(self, column: int) -> np.ndarray:
-        if self.table.schema.kinds[column] == Kind.NOMINAL:
-            return NO_CUTS
-        distinct = self.table.facts["distinct"][column]
-        return self.ranks.get(column, np.arange(max(distinct - 2, 0), distinct - 1))[-1:]
-
-    def needed(self, context: Partition, column: int) -> np.ndarray:
-        codes, size = self.coding(column)
-        keys = codes[context.rows].astype(np.uint32)
-        present = size - bool(self.table.facts["missing"][column])
-        kept = np.zeros(size, dtype=bool)
-        memory = np.full((len(context), 2), -1)
-        _keep_cuts(counting_order(keys, size), keys, present, context.block, context.label[context.rows], memory, kept)
-        return self.ranks[column][kept[: present - 1]] if column in self.ranks else np.flatnonzero(kept)
+    first = _Context(table, start.cut(fixed).partition, cuts)
+    needed = needed_columns(first, order, lambda context: not context.partition, drop=True, visit=settle)
+    return fixed | {column: cuts.get(column, NO_CUTS) for column in needed}
 
 
 @dataclass(frozen=True)
 class _Context:
+    """Columns are added under the `cuts` that they have at the time."""
+
+    table: Table
     partition: Partition
-    cuts: _CutColumns
+    cuts: ColumnCuts
 
     def add(self, columns: Sequence[int]) -> _Context:
-        return replace(self, partition=self.partition.refine(map(self.cuts.coding, columns)))
+        return replace(self, partition=self.partition.by_columns(self.table, columns, self.cuts))
+
+
+def _largest(table: Table, cuts: ColumnCuts, column: int) -> np.ndarray:
+    distinct = table.facts["distinct"][column]
+    return cuts.get(column, np.arange(max(distinct - 2, 0), distinct - 1))[-1:]
+
+
+def _needed_cuts(slab: Slab, position: int, context: Partition, ranks: np.ndarray | None) -> np.ndarray:
+    """Those of a column's cuts that must stay beside the context. Without `ranks`, it has all its cuts."""
+    codes, size = coding(slab, position, ranks)
+    keys = codes[context.rows].astype(np.uint32)
+    present = size - bool(slab.facts["missing"][position])
+    kept = np.zeros(size, dtype=bool)
+    memory = np.full((len(context), 2), -1)
+    _keep_cuts(counting_order(keys, size), keys, present, context.block, context.label[context.rows], memory, kept)
+    return np.flatnonzero(kept) if ranks is None else ranks[kept[: present - 1]]
 
 
 @kernel

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Mapping
 from math import log
+from operator import getitem
 from statistics import NormalDist
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from roughcut.partitions.information import Indiscernibility
 from roughcut.partitions.scores import ClassCells
+from roughcut.runtime.replicas import ask, derive
 from roughcut.table.schema import Kind
 from roughcut.table.table import Table
 
@@ -30,7 +32,7 @@ def clearly_beyond_chance(state: Indiscernibility, gain: Any, size: Any, tests: 
     are so sparse that G runs above it. A table of levels is judged by its mean level.
     """
     table = state.table
-    freedom = np.maximum(state.cells.freedom / table.levels * (size - 1), 1)
+    freedom = np.maximum(state.freedom / table.levels * (size - 1), 1)
     spread = 2 / (9 * freedom)
     quantile = freedom * (1 - spread - NormalDist().inv_cdf(FALSE_ALARMS / tests) * np.sqrt(spread)) ** 3
     sparseness = np.minimum(1, 5 * freedom * table.levels / max(len(state.partition), 1))
@@ -45,12 +47,11 @@ def beat_shuffled(
     Each gain is first measured against its own column's usual one, so that noise with many values does not hide a
     real column with few. Shuffling ends as soon as the answer is plain.
     """
-    table, gains, count = state.table, np.empty((1 + COPIES, len(rivals))), 1
+    gains, count = np.empty((1 + COPIES, len(rivals))), 1
     gains[0] = state.information_gains(rivals)
     passing = among = np.isin(rivals, wanted) & (gains[0] > least)
     while passing.any() and count <= COPIES:
-        shuffled = state.cells.moved(_shuffled_rows(table, random))
-        gains[count], count = shuffled.gains(table, rivals, state.measure) * state.bit, count + 1
+        gains[count], count = _shuffled_gains(state, rivals, random), count + 1
         if count > 2:
             usual = gains[:count].sum(axis=0) / count
             excess = (gains[:count] - usual) / np.sqrt(np.maximum(usual, 1e-300))
@@ -76,8 +77,7 @@ def held_out_gains(state: Indiscernibility, columns: np.ndarray, gains: np.ndarr
     table, gains, random = state.table, gains.copy(), np.random.default_rng(0)
     wide, copies = many_valued(table)[columns], 3 if table.rows < LONG_TABLE else 1
     for _ in range(copies if wide.any() else 0):
-        shuffled = state.cells.moved(_shuffled_rows(table, random))
-        gains[wide] -= 2 * shuffled.gains(table, columns[wide], state.measure) * state.bit / copies
+        gains[wide] -= 2 * _shuffled_gains(state, columns[wide], random) / copies
     return gains
 
 
@@ -101,7 +101,7 @@ def worth_trying_pairs(state: Indiscernibility, best: int, candidates: np.ndarra
 def could_show_pair(state: Indiscernibility, columns: int, size: int) -> bool:
     """Whether the columns are few enough to try all pairs, and the blocks large enough for two of `size` codes."""
     rows = min(len(state.partition) / state.table.levels, PAIR_ROWS)
-    freedom = state.cells.freedom / state.table.levels * (size * size - 1)
+    freedom = state.freedom / state.table.levels * (size * size - 1)
     return 2 <= columns <= PAIR_COLUMNS and rows >= max(FEWEST_ROWS, 3 * freedom)
 
 
@@ -112,11 +112,10 @@ def find_pair(state: Indiscernibility, candidates: np.ndarray) -> list[int]:
     if not could_show_pair(state, len(candidates), sizes[candidates].min(initial=state.table.rows)):
         return []
     state = _sampled(state)
-    table, count, alone = state.table, len(candidates), state.information_gains(candidates)
+    count, alone = len(candidates), state.information_gains(candidates)
     synergy = np.zeros((count, count))
     for index, first in enumerate(candidates[:-1].tolist()):
-        cells = ClassCells.of(state.partition.by_columns(table, [first]), table.y)
-        synergy[index, index + 1 :] = cells.gains(table, candidates[index + 1 :], state.measure)
+        synergy[index, index + 1 :] = state.add([first]).impurity_gains(candidates[index + 1 :], state.measure)
     synergy = np.triu(synergy * state.bit - alone, 1)
     pair_sizes = np.outer(sizes[candidates], sizes[candidates])
     synergy *= clearly_beyond_chance(state, synergy, pair_sizes, count * (count - 1) // 2)
@@ -124,17 +123,34 @@ def find_pair(state: Indiscernibility, candidates: np.ndarray) -> list[int]:
 
 
 def _sampled(state: Indiscernibility) -> Indiscernibility:
+    """The blocks of some of the rows, without what a criterion keeps beside them."""
     table, partition = state.table, state.partition
     share = PAIR_ROWS * table.levels / len(partition)
-    if share >= 1:
-        return state
-    drawn = np.empty(table.rows, dtype=bool)
-    drawn[table.canonical_order] = np.random.default_rng(0).random(table.rows) < share
-    return replace(state, partition=partition.restrict(drawn[partition.rows % table.rows]))
+    if share < 1:
+        drawn = np.empty(table.rows, dtype=bool)
+        drawn[table.canonical_order] = np.random.default_rng(0).random(table.rows) < share
+        partition = partition.restrict(drawn)
+    return Indiscernibility(table, partition)
 
 
-def _shuffled_rows(table: Table, random: np.random.Generator) -> np.ndarray:
-    """Where each row takes its codes from, alike at every level."""
-    destination = np.empty(table.rows, np.uint32)
-    destination[table.canonical_order] = random.permutation(table.canonical_order)
-    return (destination + np.arange(table.levels, dtype=np.uint32)[:, np.newaxis] * np.uint32(table.rows)).ravel()
+def _shuffled_gains(state: Indiscernibility, columns: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """The information gains of the columns after one shuffle of their rows.
+
+    Each worker draws the same shuffle from the generator's state, which is far smaller than the shuffle itself.
+    """
+    table = state.table
+    shuffle = derive(_shuffle, state.cells, table.canonical_order, table.levels, random.bit_generator.state)
+    gains = state.impurity_gains(columns, state.measure, derive(getitem, shuffle, 0))
+    random.bit_generator.state = ask(getitem, shuffle, 1)
+    return gains * state.bit
+
+
+def _shuffle(
+    cells: ClassCells, order: np.ndarray, levels: int, before: Mapping[str, Any]
+) -> tuple[ClassCells, Mapping[str, Any]]:
+    """The cells with their rows moved, alike at every level, and the generator's state after the draw."""
+    random, destination = np.random.default_rng(0), np.empty(len(order), np.uint32)
+    random.bit_generator.state = before
+    destination[order] = random.permutation(order)
+    firsts = np.arange(levels, dtype=np.uint32)[:, np.newaxis] * np.uint32(len(order))
+    return cells.moved((destination + firsts).ravel()), random.bit_generator.state

@@ -11,9 +11,10 @@ import numpy as np
 from roughcut.partitions.context import needed_columns
 from roughcut.partitions.impurity import Impurity, entropy_impurity
 from roughcut.partitions.labels import lossless_labels
-from roughcut.partitions.partition import Partition
-from roughcut.partitions.scores import ClassCells
+from roughcut.partitions.partition import ColumnCuts, Partition
+from roughcut.partitions.scores import ClassCells, impurities
 from roughcut.runtime.lazy import lazy
+from roughcut.runtime.replicas import Held, ask, derive
 from roughcut.table.table import Table
 
 
@@ -24,7 +25,7 @@ class Indiscernibility:
     table: Table
     partition: Partition
     columns: tuple[int, ...] = ()
-    twins: np.ndarray | None = field(default=None, kw_only=True)
+    twins: Held[np.ndarray] | None = field(default=None, kw_only=True)
 
     @classmethod
     def of_classes(cls, table: Table) -> Self:
@@ -43,13 +44,22 @@ class Indiscernibility:
         partition = self.partition.by_columns(self.table, columns)
         return replace(self, partition=partition, columns=(*self.columns, *columns))
 
+    def cut(self, cuts: ColumnCuts) -> Self:
+        """With the blocks split by the intervals of some columns, which do not join `columns`."""
+        return replace(self, partition=self.partition.by_columns(self.table, cuts, cuts))
+
     @property
     def complete(self) -> bool:
-        return not len(self.partition.rows)
+        return not len(self.partition)
 
     @lazy
-    def cells(self) -> ClassCells:
-        return ClassCells.of(self.partition, self.table.y)
+    def cells(self) -> Held[ClassCells]:
+        return derive(ClassCells.of, self.partition, self.table.y)
+
+    @lazy
+    def freedom(self) -> int:
+        """The degrees of freedom of the classes within the blocks."""
+        return ask(ClassCells.freedom, self.cells)
 
     @lazy
     def measure(self) -> Impurity:
@@ -63,21 +73,28 @@ class Indiscernibility:
     @lazy
     def entropy(self) -> int:
         """The entropy of the unsettled blocks, in units of `measure`."""
-        return self.cells.impurity(self.measure)
+        return ask(ClassCells.impurity, self.cells, self.measure)
 
     def information_gains(self, candidates: np.ndarray) -> np.ndarray:
         """I(a; D | columns) in bits for each candidate a, which are in rising order."""
         return self.impurity_gains(candidates, self.measure) * self.bit
 
-    def impurity_gains(self, candidates: np.ndarray, impurity: Impurity) -> np.ndarray:
-        """The drop in impurity from splitting by each of the candidates, which are in rising order."""
-        return self.cells.gains(self.table, candidates, impurity)
+    def impurity_gains(
+        self, candidates: np.ndarray, impurity: Impurity, moved: Held[ClassCells] | None = None
+    ) -> np.ndarray:
+        """The drop in impurity from splitting by each of the candidates, which are in rising order.
+
+        With cells that were `moved`, it is that of the shuffled candidates.
+        """
+        before = self.entropy if impurity is self.measure else ask(ClassCells.impurity, self.cells, impurity)
+        slabs = self.table.slabs.for_work(len(self.partition) * len(candidates))
+        return before - slabs.map(impurities, candidates, moved or self.cells, impurity, before)
 
     def core(self) -> list[int]:
         """The usable columns without which some block stays unsettled."""
         start = self
         if self.twins is not None:
-            start = replace(start, partition=start.partition.restrict(~self.twins[start.partition.rows]))
+            start = replace(start, partition=start.partition.restrict(derive(np.logical_not, self.twins)))
         return needed_columns(start, self.table.varying.tolist(), lambda state: state.complete, drop=False)
 
 

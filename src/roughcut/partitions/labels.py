@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from roughcut.partitions.impurity import entropy_impurity
+from roughcut.partitions.impurity import Impurity, entropy_impurity
 from roughcut.partitions.partition import Partition
 from roughcut.partitions.scores import ClassCells
+from roughcut.runtime.replicas import Held, ask, derive
 from roughcut.table.table import Table
 
 
@@ -21,39 +22,53 @@ class Labels:
     many: no column parts them, so the core can be found without them.
     """
 
-    label: np.ndarray
     start: Partition
     conflicts: Partition
-    residue: np.ndarray | None
-    twins: np.ndarray | None = None
+    residue: Held[np.ndarray] | None = None
+    twins: Held[np.ndarray] | None = None
+
+    @property
+    def label(self) -> np.ndarray:
+        return self.start.label
 
 
 def lossless_labels(table: Table) -> Labels:
     whole = Partition.whole(table)
     conflicts = whole.by_columns(table, table.usable.tolist())
     if not len(conflicts):
-        return Labels(table.y, whole, conflicts, None)
-    cell_starts = ClassCells.of(conflicts, table.y).starts.astype(np.int64)
-    counts, cell_class = np.diff(cell_starts), table.y[conflicts.rows[cell_starts[:-1]]]
-    block_starts = conflicts.starts()
-    first_cells, block_sizes = np.searchsorted(cell_starts, block_starts), np.diff(block_starts)
+        return Labels(whole, conflicts)
+    cells = derive(ClassCells.of, conflicts, table.y)
+    label = derive(_proportion_labels, conflicts, cells, table.y)
+    residue = derive(_residue, conflicts, cells, entropy_impurity(table.rows, table.levels))
+    many = len(conflicts) - ask(getattr, cells, "blocks") > len(table.y) // 10
+    return Labels(Partition.whole(table, label), conflicts, residue, derive(_twins, conflicts) if many else None)
+
+
+def _proportion_labels(conflicts: Partition, cells: ClassCells, y: np.ndarray) -> np.ndarray:
+    cell_starts, block_starts = cells.starts.astype(np.int64), conflicts.starts()
+    counts, cell_class = np.diff(cell_starts), y[conflicts.rows[cell_starts[:-1]]]
+    first_cells = np.searchsorted(cell_starts, block_starts)
     lowest = counts // np.repeat(np.gcd.reduceat(counts, first_cells[:-1]), np.diff(first_cells))
-
-    label = table.y.copy()
+    label = y.copy()
     proportions = _number_sequences(lowest << 32 | cell_class, first_cells)
-    label[conflicts.rows] = np.repeat(proportions + int(table.y.max()) + 1, block_sizes)
+    label[conflicts.rows] = np.repeat(proportions + int(y.max()) + 1, np.diff(block_starts))
+    return label
 
-    f = entropy_impurity(table.rows, table.levels).of
-    residue = np.zeros(len(label), np.int64)
-    residue[conflicts.rows] = np.repeat(f[block_sizes] // block_sizes, block_sizes) - np.repeat(
-        f[counts] // counts, counts
-    )
-    twins = None
-    if len(conflicts) - len(block_sizes) > len(label) // 10:
-        twins = np.zeros(len(label), dtype=bool)
-        twins[conflicts.rows] = True
-        twins[conflicts.rows[block_starts[:-1]]] = False
-    return Labels(label, Partition.whole(table, label), conflicts, residue, twins)
+
+def _residue(conflicts: Partition, cells: ClassCells, entropy: Impurity) -> np.ndarray:
+    def shares(starts: np.ndarray) -> np.ndarray:
+        sizes: np.ndarray = np.diff(starts)
+        return np.repeat(entropy.of[sizes] // sizes, sizes)
+
+    residue = np.zeros(len(conflicts.label), np.int64)
+    residue[conflicts.rows] = shares(conflicts.starts()) - shares(cells.starts)
+    return residue
+
+
+def _twins(conflicts: Partition) -> np.ndarray:
+    twins = conflicts.unsettled()
+    twins[conflicts.rows[conflicts.starts()[:-1]]] = False
+    return twins
 
 
 def _number_sequences(items: np.ndarray, starts: np.ndarray) -> np.ndarray:

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from roughcut.partitions.information import conflicts
+from roughcut.partitions.information import Indiscernibility, conflicts
+from roughcut.partitions.partition import Partition
 from roughcut.partitions.scores import ClassCells
 from roughcut.runtime.jit import kernel
+from roughcut.runtime.replicas import derive
 from roughcut.table.slab import Slab
 from roughcut.table.table import Table
 
@@ -15,19 +17,24 @@ _ONES = 0x0101010101010101
 _LOW_BITS = 0x7F * _ONES  # Added to a byte's low bits, it carries into the high bit unless they are zero.
 
 
-def region_labels(table: Table) -> np.ndarray:
-    """The class of each row that all usable columns decide, and BOUNDARY for the others.
+def region_start(table: Table) -> Partition:
+    """The partition by no column, labelled with the class of each row that all usable columns decide, or BOUNDARY.
 
     Columns keep the positive region exactly when each of their blocks holds one label.
     """
-    label = table.y.copy()
-    label[conflicts(table, table.usable.tolist()).rows] = BOUNDARY
+    return Partition.whole(table, derive(_region_labels, conflicts(table, table.usable.tolist())))
+
+
+def decided_counts(state: Indiscernibility, columns: np.ndarray) -> np.ndarray:
+    """How many unsettled rows each column, in rising order, would put into blocks of one class."""
+    slabs = state.table.slabs.for_work(len(state.partition) * len(columns))
+    return slabs.map(_decided_counts, columns, state.cells)
+
+
+def _region_labels(boundary: Partition) -> np.ndarray:
+    label = boundary.label.copy()
+    label[boundary.rows] = BOUNDARY
     return label
-
-
-def decided_counts(table: Table, cells: ClassCells, columns: np.ndarray) -> np.ndarray:
-    """How many rows of the cells each column, in rising order, would put into blocks of one class."""
-    return table.slabs.for_work(len(cells.rows) * len(columns)).map(_decided_counts, columns, cells)
 
 
 def _decided_counts(slab: Slab, picked: np.ndarray, cells: ClassCells) -> np.ndarray:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -45,9 +44,7 @@ class ClassCells:
         starts[cells] = count
         return cls(rows, block, cell, starts[: cells + 1], blocks)
 
-    @property
     def freedom(self) -> int:
-        """The degrees of freedom of the classes within the blocks."""
         return len(self.starts) - 1 - self.blocks
 
     @lazy
@@ -55,17 +52,8 @@ class ClassCells:
         spans = np.empty((len(self.starts) + self.blocks + 1, 3), np.uint32)
         return spans[: list_spans(self.block, self.starts, spans)]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Only the rows, and two numbers for each cell, travel to a worker."""
-        return _unpacked, (self.rows, self.starts, self.block[self.starts[:-1]], self.blocks)
-
     def impurity(self, impurity: Impurity) -> int:
         return _impurity(self.block, self.starts, impurity.of)
-
-    def gains(self, table: Table, columns: np.ndarray, impurity: Impurity) -> np.ndarray:
-        """The drop in impurity from splitting by each of the columns, which are in rising order."""
-        before, slabs = self.impurity(impurity), table.slabs.for_work(len(self.rows) * len(columns))
-        return before - slabs.map(_impurities, columns, self, impurity, before)
 
     def moved(self, destination: np.ndarray) -> ClassCells:
         """The same cells, each row reading its codes from another: as good as shuffling every column."""
@@ -74,8 +62,7 @@ class ClassCells:
 
 def count_blocks(table: Table, partition: Partition, columns: np.ndarray) -> np.ndarray:
     """How many blocks those of the partition would become with each column."""
-    slabs = table.slabs.for_work(len(partition) * len(columns))
-    return slabs.map(_block_counts, columns, partition.rows, partition.block)
+    return table.slabs.for_work(len(partition) * len(columns)).map(_block_counts, columns, partition)
 
 
 def positive_counts(table: Table, columns: np.ndarray) -> np.ndarray:
@@ -83,14 +70,10 @@ def positive_counts(table: Table, columns: np.ndarray) -> np.ndarray:
     return table.slabs.map(_positive_counts, columns, table.y)
 
 
-def _unpacked(rows: np.ndarray, starts: np.ndarray, block_of_cell: np.ndarray, blocks: int) -> ClassCells:
-    sizes = np.diff(starts)
-    return ClassCells(rows, block_of_cell.repeat(sizes), starts[:-1].repeat(sizes), starts, blocks)
-
-
-def _impurities(
+def impurities(
     slab: Slab | PackedSlab, picked: np.ndarray, cells: ClassCells, impurity: Impurity, before: int
 ) -> np.ndarray:
+    """What each picked column leaves of the cells' impurity, which is `before`."""
     if isinstance(slab, PackedSlab):
         return slab.impurities(picked, cells.rows, cells.block, cells.starts, impurity)
     sizes, out = slab.sizes[picked], np.full(len(picked), before)
@@ -103,8 +86,8 @@ def _impurities(
     return out
 
 
-def _block_counts(slab: Slab, picked: np.ndarray, rows: np.ndarray, block: np.ndarray) -> np.ndarray:
-    out = np.empty(len(picked), np.int64)
+def _block_counts(slab: Slab, picked: np.ndarray, partition: Partition) -> np.ndarray:
+    out, rows, block = np.empty(len(picked), np.int64), partition.rows, partition.block
     _count_blocks(slab.column(picked), slab.sizes[picked], rows, block, np.empty(slab.sizes.max(), np.uint32), out)
     return out
 

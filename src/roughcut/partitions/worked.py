@@ -8,7 +8,7 @@ import numpy as np
 from roughcut.errors import RoughcutError, check_choice
 from roughcut.partitions.labels import lossless_labels
 from roughcut.partitions.measures import measured_table, with_only
-from roughcut.partitions.region import region_labels
+from roughcut.partitions.region import region_start
 from roughcut.table.containers import source_to_fit
 from roughcut.table.encoding import table_as_it_is
 from roughcut.table.schema import Columns
@@ -61,7 +61,7 @@ def blocks_of(table: Table, columns: Collection[int]) -> list[np.ndarray]:
 
 def matrix_of(table: Table, preserve: str) -> np.ndarray:
     check_choice("preserve", preserve, ("information", "positive-region"))
-    label = lossless_labels(table).label if preserve == "information" else region_labels(table)
+    label = lossless_labels(table).label if preserve == "information" else region_start(table).label
     columns, matrix = table.varying, _empty_matrix(table.rows)
     codes = np.array([table.column(column) for column in columns.tolist()]).reshape(-1, table.rows).T
     for row in range(table.rows):

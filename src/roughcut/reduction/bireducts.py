@@ -145,8 +145,7 @@ def ordered_columns(start: Indiscernibility, row_turns: np.ndarray, column_turns
     covered, blocks = None, start.add(varying)
     for at in np.argsort(column_turns).tolist():
         covered = _covered(blocks, row_turns, by_majority=False) if covered is None else covered
-        rows = start.partition.rows
-        came = Indiscernibility(start.table, start.partition.restrict((covered & (row_turns < column_turns[at]))[rows]))
+        came = Indiscernibility(start.table, start.partition.restrict(covered & (row_turns < column_turns[at])))
         if came.add(others := [column for column in kept if column != varying[at]]).complete:
             del kept[varying[at]]
             covered, blocks = None, start.add(others)

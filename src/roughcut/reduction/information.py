@@ -16,6 +16,7 @@ from roughcut.reduction.criterion import Criterion
 from roughcut.reduction.result import Measure
 from roughcut.runtime.jit import kernel
 from roughcut.runtime.lazy import lazy
+from roughcut.runtime.replicas import Held, ask
 from roughcut.table.table import Table
 
 
@@ -34,7 +35,7 @@ class CrispCriterion(Indiscernibility, Criterion):
 class Information(CrispCriterion):
     """I(columns; D). `available` is I(all; D) in units of the measure, as is `residue`: see `Labels`."""
 
-    residue: np.ndarray | None = None
+    residue: Held[np.ndarray] | None = None
     available: int = 0
 
     unit: ClassVar[Measure] = Measure.BITS
@@ -48,10 +49,7 @@ class Information(CrispCriterion):
     @lazy
     def lost(self) -> int:
         """H(D | columns) - H(D | all), to which settled blocks add nothing."""
-        if (residue := self.residue) is None:
-            return self.entropy
-        rows = self.partition.rows
-        return self.entropy - sum(self.partition.each_stretch(lambda own: _sum_at(residue, rows[own])).values())
+        return self.entropy - (0 if self.residue is None else ask(_unsettled_sum, self.partition, self.residue))
 
     @property
     def total(self) -> float:  # type: ignore[override]
@@ -66,9 +64,13 @@ class Information(CrispCriterion):
 
     def break_tie(self, tied: np.ndarray) -> int:
         """The column that forms the fewest combinations of values. A row alone in its block counts one for each."""
-        alone = np.arange(len(self.table.y), dtype=np.uint32)
+        alone = self.table.slabs.replicate(np.arange, 0, len(self.table.y), 1, np.uint32)
         blocks = Partition.whole(self.table, alone).by_columns(self.table, self.columns)
         return int(tied[count_blocks(self.table, blocks, tied).argmin()])
+
+
+def _unsettled_sum(partition: Partition, values: np.ndarray) -> int:
+    return sum(partition.each_stretch(lambda own: _sum_at(values, partition.rows[own])).values())
 
 
 @kernel

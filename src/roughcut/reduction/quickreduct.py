@@ -11,13 +11,14 @@ import numpy as np
 
 from roughcut.partitions.information import information
 from roughcut.partitions.partition import Partition
-from roughcut.partitions.region import BOUNDARY, decided_counts, region_labels
+from roughcut.partitions.region import BOUNDARY, decided_counts, region_start
 from roughcut.partitions.tolerance import Leniency
 from roughcut.reduction.chance_test import ChanceTest
 from roughcut.reduction.information import CrispCriterion
 from roughcut.reduction.method import CrispReducer
 from roughcut.reduction.result import Measure, Reduction, Stop
 from roughcut.runtime.lazy import lazy
+from roughcut.runtime.replicas import ask
 from roughcut.table.table import Table
 from roughcut.words import Note
 
@@ -79,8 +80,8 @@ class Dependency(CrispCriterion):
 
     @classmethod
     def of(cls, table: Table, chance: ChanceTest | None = None) -> Dependency:
-        label = region_labels(table)
-        return cls(table, Partition.whole(table, label), (), int(np.count_nonzero(label != BOUNDARY)), chance=chance)
+        start = region_start(table)
+        return cls(table, start, (), ask(_decidable_rows, start), chance=chance)
 
     @property
     def total(self) -> float:  # type: ignore[override]
@@ -88,13 +89,11 @@ class Dependency(CrispCriterion):
 
     @lazy
     def value(self) -> float:
-        waiting = len(self.partition)
-        if self.decidable < self.table.rows:
-            waiting = int(np.count_nonzero(self.partition.label[self.partition.rows] != BOUNDARY))
+        waiting = len(self.partition) if self.decidable == self.table.rows else ask(_waiting_rows, self.partition)
         return (self.decidable - waiting) / self.table.rows
 
     def gains(self, candidates: np.ndarray) -> np.ndarray:
-        return decided_counts(self.table, self.cells, candidates) / self.table.rows
+        return decided_counts(self, candidates) / self.table.rows
 
     def as_good_as(self, other: Dependency) -> bool:
         """A search that stops short keeps the columns that inform, though they may not decide a row yet."""
@@ -104,6 +103,15 @@ class Dependency(CrispCriterion):
     def break_tie(self, tied: np.ndarray) -> int:
         """The most informative column, which leads on where no column enlarges the region."""
         return int(tied[self.information_gains(tied).argmax()])
+
+
+def _decidable_rows(partition: Partition) -> int:
+    return int(np.count_nonzero(partition.label != BOUNDARY))
+
+
+def _waiting_rows(partition: Partition) -> int:
+    """The decidable rows that are still unsettled."""
+    return int(np.count_nonzero(partition.label[partition.rows] != BOUNDARY))
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from roughcut.discretization.cuts import interval_codes
 from roughcut.discretization.sweep import CUTS_TRIED, BlockCounters, best_cuts, sort_slab
 from roughcut.partitions.chance import clearly_beyond_chance
 from roughcut.partitions.information import Indiscernibility
 from roughcut.reduction.quartiles import Quartiles
 from roughcut.runtime.lazy import lazy
+from roughcut.runtime.replicas import derive
 from roughcut.runtime.slabs import Slabs
 
 RARITY = 5  # A class is rare if the largest has at least this many times its rows.
@@ -37,8 +37,8 @@ class RareTails:
             state = start
             for column in np.intersect1d(chosen, self._numeric)[:, np.newaxis]:
                 rank = self._best_cuts(start, column)[0, 1:]
-                codes = interval_codes(table, column[0], rank[rank >= 0])
-                state = replace(state, partition=state.partition.refine([codes]))
+                cuts = {int(column[0]): rank[rank >= 0]}
+                state = replace(state, partition=state.partition.by_columns(table, cuts, cuts))
             state = state.add(chosen)
             gains = self._best_cuts(state, candidates)[:, 0]
             tests = CUTS_TRIED * len(table.usable) * len(self._rare)
@@ -47,7 +47,7 @@ class RareTails:
         return candidates[found]
 
     def _best_cuts(self, state: Indiscernibility, columns: np.ndarray) -> np.ndarray:
-        counters = BlockCounters(state.cells, self._table.rows, self._table.rows)
+        counters = derive(BlockCounters, state.cells, self._table.rows, self._table.rows)
         return self._sorted.map(best_cuts, columns, counters, state.measure)
 
     @lazy

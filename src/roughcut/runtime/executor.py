@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar, Self, TypeVar
 
+from roughcut.runtime.replicas import Held
 from roughcut.runtime.threads import run_all
 
 Result = TypeVar("Result")
@@ -20,12 +21,12 @@ class Executor:
     another machine, and run again if that is lost.
     """
 
-    remote: ClassVar[bool] = False
     thread_cells: ClassVar[int] = 50_000  # With fewer cells than this for each, threads cost more than they save.
 
     def __init__(self, threads: int) -> None:
         self.threads, self.slab_cells = threads, SLAB_CELLS
         self.own_threads = threads  # For the work that stays in this process.
+        self.worker_threads = threads  # For the work that each worker does on its own copy of a value.
 
     def using(self, threads: int) -> Self:
         return type(self)(threads)
@@ -49,6 +50,16 @@ class Executor:
 
     def hold(self, function: Task, calls: Calls, shared: tuple[Any, ...]) -> list[Any]:
         return self.run(function, calls, shared)
+
+    def hold_in_memory(self, function: Task, calls: Calls, shared: tuple[Any, ...]) -> list[Any]:
+        """As `hold`, for results that are needed too briefly to be worth a scratch file."""
+        return self.run(function, calls, shared)
+
+    def replicate(
+        self, function: Callable[..., Result], beside: Sequence[Any], shared: tuple[Any, ...]
+    ) -> Held[Result]:
+        """`function(*shared)`, in the memory of each worker that holds any of `beside`. See `replicas`."""
+        return function(*shared)
 
     def regroup(
         self, parts: Sequence[Any], pick: Task, keys: Sequence[Any], join: Task, shared: tuple[Any, ...]

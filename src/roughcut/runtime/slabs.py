@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from roughcut.runtime.executor import ONE_THREAD, Calls, Executor
+from roughcut.runtime.replicas import Held
 
 Result = TypeVar("Result")
 
@@ -73,6 +74,14 @@ class Slabs:
     def derive(self, function: Callable[..., Any], *shared: Any) -> Slabs:
         """New slabs, `function(slab, *shared)` of each, which stay where the old ones are."""
         return Slabs.of(self.executor.hold(function, self.items, shared), self.firsts, self.executor)
+
+    def prepare(self, function: Callable[..., Any], columns: np.ndarray, *shared: Any) -> list[Any]:
+        """Handles to the results of `each`. As arguments of later calls, they go straight from worker to worker."""
+        return self.executor.hold_in_memory(function, self._calls(columns), shared)
+
+    def replicate(self, function: Callable[..., Result], *shared: Any) -> Held[Result]:
+        """`function(*shared)`, computed and kept wherever there are slabs."""
+        return self.executor.replicate(function, [item[0] for item in self.items], shared)
 
     def _calls(self, columns: np.ndarray) -> Calls:
         ends = columns.searchsorted(self.firsts).tolist()

@@ -8,7 +8,7 @@ import warnings
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, zip_longest
 from typing import Any, ClassVar, Self
@@ -20,6 +20,7 @@ from roughcut import __version__
 from roughcut.errors import RoughcutError
 from roughcut.runtime.executor import Calls, Executor, Result, Task
 from roughcut.runtime.lazy import lazy
+from roughcut.runtime.replicas import Replicas
 from roughcut.runtime.threads import thread_count
 from roughcut.scale import worker
 from roughcut.scale.worker import Pickled, SharedPickled
@@ -28,21 +29,22 @@ INLINE_BYTES = 1 << 16
 MEMORY_A_CELL = 150  # A thread's share of its worker's memory, for each cell of a slab.
 FEWEST_CELLS, MOST_CELLS = 1_000_000, 16_000_000
 WORKER_SECONDS = 10
+NEVER_STOLEN = "split-shuffle"  # Under this name, the scheduler never hands a task and its data to another worker.
 
 
 class Cluster(Executor):
     """An executor on Dask. Slabs are as large as the workers' memory allows, since each is a task in every step."""
 
-    remote: ClassVar[bool] = True
     thread_cells: ClassVar[int] = 1
 
     def __init__(self, client: Client) -> None:
         workers = _workers(client)
         turns = zip_longest(*([address] * threads for address, (threads, _) in workers.items()))
         self._client, self._homes = client, [address for address in chain.from_iterable(turns) if address]
-        self._sent: dict[int, tuple[weakref.ref[Any], Future]] = {}
+        self._sent: dict[int, tuple[weakref.ref[Any], _Shared]] = {}
         super().__init__(len(self._homes))
         self.own_threads = thread_count(None)
+        self.worker_threads = min(threads for threads, _ in workers.values())
         fitting = [
             (memory - worker.LIBRARY_BYTES) // threads // MEMORY_A_CELL
             for threads, memory in workers.values()
@@ -71,6 +73,15 @@ class Cluster(Executor):
     def hold(self, function: Task, calls: Calls, shared: tuple[Any, ...]) -> list[Any]:
         return self._start(partial(worker.hold, self.store(len(calls))), function, calls, shared)
 
+    def hold_in_memory(self, function: Task, calls: Calls, shared: tuple[Any, ...]) -> list[Any]:
+        return self._start(worker.run, function, calls, shared)
+
+    def replicate(
+        self, function: Callable[..., Result], beside: Sequence[Any], shared: tuple[Any, ...]
+    ) -> Replicas[Result]:
+        sent = replace(self._send(worker.run, function, shared), name=NEVER_STOLEN)
+        return Replicas(self, [self._submit_at(home, sent, ()) for home in dict.fromkeys(own.home for own in beside)])
+
     def regroup(
         self, parts: Sequence[Any], pick: Task, keys: Sequence[Any], join: Task, shared: tuple[Any, ...]
     ) -> list[Any]:
@@ -80,8 +91,7 @@ class Cluster(Executor):
         for turn, key in enumerate(keys):
             if turn >= 2 * self.threads:
                 wait(held[turn - 2 * self.threads].future)
-            # Under this name, the scheduler never hands a task to another worker, and the whole part with it.
-            names = [f"split-shuffle-{uuid4().hex}" for _ in parts]
+            names = [f"{NEVER_STOLEN}-{uuid4().hex}" for _ in parts]
             picking = partial(worker.run, Pickled.of(pick))
             pieces = self._client.map(picking, futures, [Pickled.of(key)] * len(parts), key=names, pure=False)
             held.append(self._submit(sent, (pieces,), turn))
@@ -97,10 +107,13 @@ class Cluster(Executor):
     def _submit(self, sent: "_Sent", call: tuple[Any, ...], turn: int) -> "_Held":
         """A task runs where its first slab is. New slabs go to the workers in turn."""
         home = call[0].home if isinstance(call[0], _Held) else self._homes[turn % len(self._homes)]
-        near = {} if isinstance(call[0], Future) else {"workers": [home], "allow_other_workers": True}
+        return self._submit_at(home, sent, call)
+
+    def _submit_at(self, home: str, sent: "_Sent", call: tuple[Any, ...]) -> "_Held":
+        near = {} if call and isinstance(call[0], Future) else _near(home)
         arguments = [_reference(argument) or Pickled.of(argument) for argument in call]
-        future = self._client.submit(sent.task, *arguments, *sent.shared, key=sent.key(), pure=False, **near)
-        return _Held(future, home)
+        arguments += [_copy_at(home, argument) for argument in sent.shared]
+        return _Held(self._client.submit(sent.task, *arguments, key=sent.key(), pure=False, **near), home)
 
     def _send(self, task: Task, function: Task, shared: tuple[Any, ...]) -> "_Sent":
         self._sent = {key: sent for key, sent in self._sent.items() if sent[0]() is not None}
@@ -108,16 +121,20 @@ class Cluster(Executor):
 
     def _share(self, argument: Any) -> Any:
         """A large argument is sent once, and stays on the cluster for as long as the client has it."""
+        if isinstance(argument, Replicas):
+            return argument
+        if isinstance(argument, _Held):
+            return argument.future
         if id(argument) not in self._sent:
             pickled = Pickled.of(argument)
             if pickled.size <= INLINE_BYTES:
                 return pickled
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
-                future = self._client.submit(SharedPickled, *pickled.parts, pure=False)
+                shared = _Shared(self._client.submit(Pickled, *pickled.parts, pure=False))
             if not type(argument).__weakrefoffset__:
-                return future
-            self._sent[id(argument)] = weakref.ref(argument), future
+                return shared
+            self._sent[id(argument)] = weakref.ref(argument), shared
         return self._sent[id(argument)][1]
 
     def _gather(self, held: Sequence["_Held"]) -> list[Any]:
@@ -142,6 +159,24 @@ class _Held:
 
 
 @dataclass(frozen=True)
+class _Shared:
+    """A large argument on the cluster.
+
+    Each worker's copy is the result of a task of its own. Dask deletes spare copies of a single result every few
+    seconds, and would send them again.
+    """
+
+    source: Future
+    copies: dict[str, Future] = field(default_factory=dict)
+
+    def at(self, home: str) -> Future:
+        if home not in self.copies:
+            key = f"{NEVER_STOLEN}-{uuid4().hex}"
+            self.copies[home] = self.source.client.submit(SharedPickled.copy_of, self.source, key=key, **_near(home))
+        return self.copies[home]
+
+
+@dataclass(frozen=True)
 class _Sent:
     task: Task
     name: str
@@ -150,6 +185,18 @@ class _Sent:
     def key(self) -> str:
         """The scheduler learns how long tasks take by the start of their keys."""
         return f"{self.name}-{uuid4().hex}"
+
+
+def _near(home: str) -> dict[str, Any]:
+    """The options that run a task on a worker, or anywhere if that is lost."""
+    return {"workers": [home], "allow_other_workers": True}
+
+
+def _copy_at(home: str, shared: Any) -> Any:
+    """What a task on a worker gets for a shared argument."""
+    if isinstance(shared, Replicas):
+        return next((copy for copy in shared.copies if copy.home == home), shared.copies[0]).future
+    return shared.at(home) if isinstance(shared, _Shared) else shared
 
 
 def _reference(argument: Any) -> Future | list[Future] | None:

@@ -14,9 +14,12 @@ from distributed.protocol import dask_deserialize, dask_serialize
 from distributed.protocol.pickle import dumps
 
 from roughcut import __version__
-from roughcut.discretization.sweep import SortedSlab
+from roughcut.discretization.sweep import BlockCounters, SortedSlab
 from roughcut.files.cells import Cells
+from roughcut.partitions.codings import PackedCoding
 from roughcut.partitions.packed import PackedSlab
+from roughcut.partitions.partition import Partition
+from roughcut.partitions.scores import ClassCells
 from roughcut.runtime.lazy import lazy
 from roughcut.runtime.scratch import ScratchFile, loaded
 from roughcut.table.frames import FrameSource
@@ -54,6 +57,10 @@ class Pickled:
 
 class SharedPickled(Pickled):
     """A large argument that is sent as a task's result. A worker unpickles it once for all its slabs."""
+
+    @classmethod
+    def copy_of(cls, pickled: Pickled) -> Self:
+        return cls(*pickled.parts)
 
     @lazy
     def value(self) -> Any:
@@ -122,4 +129,8 @@ sizeof.register((pl.DataFrame, pl.Series), lambda data: int(data.estimated_size(
 sizeof.register(
     (Slab, PackedSlab, SortedSlab, FrameSource, Cells), lambda item: sum(map(sizeof, [*vars(item).values()]))
 )
+sizeof.register(Partition, lambda partition: partition.rows.nbytes + partition.block.nbytes)
+sizeof.register(ClassCells, lambda cells: cells.cell.nbytes + cells.starts.nbytes)  # The rest is the partition's.
+sizeof.register(BlockCounters, lambda counters: 4 * counters.rows)
+sizeof.register(PackedCoding, lambda packed: packed.planes.nbytes)
 sizeof.register(Pickled, lambda pickled: pickled.size)
