@@ -66,8 +66,9 @@ with watch_for_interrupt(), replacing({str(tmp_path / "out.csv")!r}) as temporar
 
 
 def with_file_size_limit(limit):
-    """Code after which writing fails as on a full disk."""
-    return f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit})); "
+    """Code after which writing fails as on a full disk. Python would keep a .pyc file that the limit cuts short."""
+    setting = f"resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))"
+    return f"import resource, sys; sys.dont_write_bytecode = True; {setting}; "
 
 
 @pytest.mark.skipif(os.name != "posix", reason="limits the size of files")
