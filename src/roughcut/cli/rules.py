@@ -82,10 +82,10 @@ def rules(
     source.show(
         [
             *rule_account.rules(result, rule_account.statements(result, shown, words), words),
+            Paragraph(words("terminal.folded", n=len(result) - len(shown)) if len(shown) < len(result) else None),
             Paragraph(*rule_account.held_out(score, result, words) if score else ()),
             *_test_account(tested, words),
         ],
-        words("terminal.folded", n=len(result) - len(shown)) if len(shown) < len(result) else None,
         other,
         rules=output,
         model=save,
