@@ -108,3 +108,15 @@ def _search(
             depth += 1
             counts[depth], path[depth] = count, -1
     return PAUSED, depth, steps
+
+
+@kernel
+def common_bits(by_word: np.ndarray, bitset: np.ndarray) -> np.ndarray:
+    """How many bits each of the (words x sets) has in common with the bitset."""
+    counts = np.zeros(by_word.shape[1], np.int64)
+    for word in range(len(bitset)):
+        sets, mask = by_word[word], bitset[word]
+        if mask:
+            for which in range(len(sets)):
+                counts[which] += _bit_count(sets[which] & mask)
+    return counts

@@ -26,17 +26,21 @@ class Span(NamedTuple):
         return (self.low <= ranks) & (ranks <= self.high)
 
 
-def spans_of(table: Table, column: int, sign: int, most: int) -> list[Span]:
-    """With a `sign` of 1 they are open upwards, and with -1 downwards. Beyond the `most`, they lie at quantiles."""
+def spans_of(table: Table, column: int, sign: int, most: int) -> np.ndarray:
+    """A row for each span. With a `sign` of 1 they are open upwards, and with -1 downwards.
+
+    Beyond the `most`, they lie at quantiles.
+    """
     distinct = int(table.facts["distinct"][column])
     counts = np.bincount(table.column(column), minlength=distinct)[:distinct]
     if not sign:
-        return [Span(column, rank, rank) for rank in np.sort(np.argsort(-counts, kind="stable")[:most]).tolist()]
+        ranks = np.sort(np.argsort(-counts, kind="stable")[:most])
+        return np.column_stack(np.broadcast_arrays(column, ranks, ranks))
     gaps = np.arange(distinct - 1)
     if len(gaps) > most:
         quantiles = counts.cumsum().searchsorted(np.linspace(0, counts.sum(), most + 2)[1:-1])
         gaps = np.unique(np.minimum(quantiles, distinct - 2))
-    return [Span(column, gap + 1, distinct - 1) if sign > 0 else Span(column, 0, gap) for gap in gaps.tolist()]
+    return np.column_stack(np.broadcast_arrays(column, *((gaps + 1, distinct - 1) if sign > 0 else (0, gaps))))
 
 
 def joined(spans: Sequence[Span]) -> list[Span]:

@@ -9,6 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
+from roughcut.hitting_sets.branching import common_bits
+
 Premise = tuple[int, ...]
 
 PRICE = 0.15  # A condition must mend so many rows, times the root of the number that are still wrong.
@@ -137,7 +139,7 @@ class Covering:
     @cached_property
     def _merits(self) -> np.ndarray:
         """How many conditions each row meets."""
-        return sum(map(_unpack, self.met), np.zeros(64 * len(self.everyone), np.int32))
+        return np.concatenate([_unpack(word).reshape(-1, 64).sum(axis=0) for word in self._by_word])
 
     def _best(
         self, members: np.ndarray, others: np.ndarray, rest: np.ndarray, weight: int, price: float, start: Premise = ()
@@ -184,7 +186,11 @@ class Covering:
         return np.flatnonzero((counts >= self.least) & (counts < size(rows)))
 
     def _counts(self, rows: np.ndarray) -> np.ndarray:
-        return np.bitwise_count(self.met & rows).sum(axis=1, dtype=np.int32)
+        return common_bits(self._by_word, rows.view(np.int64))
+
+    @cached_property
+    def _by_word(self) -> np.ndarray:
+        return np.ascontiguousarray(self.met.T).view(np.int64)
 
 
 def _without(premise: Premise, condition: int) -> Premise:

@@ -67,14 +67,14 @@ def _peel(
         bounds = dict(zip((1, -1), order.bounds(columns, consistency), strict=True))
     most = max(SPANS_A_COLUMN, SPAN_CELLS // len(rows) // max(1, len(columns)))
     y, everyone = table.y[rows].astype(np.int64), pack(np.ones(len(rows), bool))
-    spans, coverings = {1: list[Span](), -1: list[Span]()}, {}
-    for side, own in spans.items():
-        met = []
+    spans, coverings = {}, {}
+    for side in (1, -1):
+        listed, met = [np.empty((0, 3), np.int64)], [np.empty((0, len(everyone)), np.uint64)]
         for column in columns:
             ranks, new = table.column(column)[rows], spans_of(table, column, side * order.signs[column], most)
-            own += new
-            met += [pack(span.met_by(ranks)) for span in new]
-        coverings[side] = Covering(np.array(met, np.uint64).reshape(len(own), len(everyone)), everyone, least)
+            listed.append(new)
+            met.append(pack(Span(*new.T[..., np.newaxis]).met_by(ranks)))
+        spans[side], coverings[side] = np.concatenate(listed), Covering(np.concatenate(met), everyone, least)
     rest, unions = everyone, _unions(np.unique(table.y).tolist())
     for step, (side, label) in enumerate(unions):
         covering, members = coverings[side], pack(side * y >= side * label)
@@ -83,7 +83,7 @@ def _peel(
         else:
             premises = covering.consistent(members, pack(side * bounds[side][rows] >= side * label), consistency)
         for premise in sorted(premises or (), key=lambda own: -size(covering.rows(own) & members)):
-            yield _Found(joined([spans[side][condition] for condition in premise]), side, label)
+            yield _Found(joined([Span(*spans[side][condition].tolist()) for condition in premise]), side, label)
         if step < len(unions) - 2:  # The last two unions are each other's complement, and are found on the same rows.
             if premises is None:
                 return
