@@ -7,6 +7,7 @@ import numpy as np
 
 from roughcut.discretization.optimal.recurrence import Shape
 from roughcut.discretization.optimal.target import BinTarget
+from roughcut.runtime.jit import kernel
 
 #: The cuts between two quantiles are as likely to find a difference as this many independent tests, for each unit of
 #: the quantiles' distance in log odds. It is close to the approximation of Miller and Siegmund at the 5% level.
@@ -33,13 +34,12 @@ class BinChanceTest:
 
     def of_steps(self, sums: np.ndarray, edges: np.ndarray) -> float:
         """The level is shared among the cuts that could have been chosen in place of each."""
-        target, rows = self.target, self.target.rows(sums)
-        span = 2 * np.log(np.maximum((rows[:-1] + rows[1:]) / max(self.least, 1 / target.evidence) - 1, 1))
-        tests = np.minimum(edges[2:] - edges[:-2] - 1, 1 + TESTS_PER_LOG_ODDS * span)
-        prices = _critical(target.freedom, self.alpha / tests)
+        target, rows, levels = self.target, self.target.rows(sums), np.empty(len(sums) - 1)
+        _share_level(self.alpha, rows, edges, max(float(self.least), 1 / target.evidence), levels)
+        prices = _critical(target.freedom, levels)
         if (surplus := self._surplus(sums, prices)) <= 0:
             return 0.0
-        return surplus - TURN * prices[1:] @ (np.diff(target.steps(sums)) != 0)
+        return surplus - TURN * _price_of_turns(sums[:, 1] / rows, prices) if target.freedom == 1 else surplus
 
     def of_slope(self, sums: np.ndarray, edges: np.ndarray) -> float:
         """Any cut along a slope parts rates that really differ."""
@@ -73,11 +73,39 @@ class BinChanceTest:
 
     def _surplus(self, sums: np.ndarray, prices: np.ndarray) -> float:
         """Nothing if any two neighbours differ by less than the price of their cut."""
-        ratio, differences = self.target.chi_squares(sums)
-        return ratio - float(prices.sum()) if (differences > prices).all() else 0.0
+        return _less_prices(*self.target.chi_squares(sums), prices)
 
 
 def _critical(freedom: int | np.ndarray, alpha: float | np.ndarray) -> np.ndarray:
     from scipy.special import chdtri  # Applying a saved model does not need it.
 
     return chdtri(freedom, alpha)
+
+
+# A column's search rates dozens of short lists of bins. NumPy's calls would take longer than the search itself, and
+# keep other threads waiting.
+
+
+@kernel
+def _share_level(alpha: float, rows: np.ndarray, edges: np.ndarray, least: float, levels: np.ndarray) -> None:
+    for cut in range(len(levels)):
+        span = 2 * np.log(max((rows[cut] + rows[cut + 1]) / least - 1, 1.0))
+        levels[cut] = alpha / min(edges[cut + 2] - edges[cut] - 1, 1 + TESTS_PER_LOG_ODDS * span)
+
+
+@kernel
+def _less_prices(ratio: float, differences: np.ndarray, prices: np.ndarray) -> float:
+    total = 0.0
+    for cut in range(len(prices)):
+        if not differences[cut] > prices[cut]:
+            return 0.0
+        total += prices[cut]
+    return ratio - total
+
+
+@kernel
+def _price_of_turns(means: np.ndarray, prices: np.ndarray) -> float:
+    total = 0.0
+    for cut in range(1, len(prices)):
+        total += prices[cut] * (np.sign(means[cut + 1] - means[cut]) != np.sign(means[cut] - means[cut - 1]))
+    return total
