@@ -34,15 +34,15 @@ class ClassCells:
     @classmethod
     def of(cls, partition: Partition, y: np.ndarray) -> ClassCells:
         rows, block, count = partition.rows, partition.block, len(partition.rows)
-        cell, starts = np.empty(count, np.uint32), np.empty(count + 1, np.uint32)
-        found = partition.each_stretch(lambda own: _find_cells(rows, block, y, own.start, own.stop, cell, starts))
-        cells = blocks = 0
-        for start, (own_cells, own_blocks) in found.items():
-            if start:
-                starts[cells : cells + own_cells] = starts[start : start + own_cells]
-            cells, blocks = cells + own_cells, blocks + own_blocks
-        starts[cells] = count
-        return cls(rows, block, cell, starts[: cells + 1], blocks)
+        cell = np.empty(count, np.uint32)
+
+        def find(own: slice) -> tuple[np.ndarray, int]:
+            starts = np.empty(own.stop - own.start, np.uint32)
+            cells, blocks = _find_cells(rows[own], block[own], y, own.start, cell[own], starts)
+            return starts[:cells].copy(), blocks
+
+        starts, blocks = zip(*partition.each_stretch(find).values(), strict=True)
+        return cls(rows, block, cell, np.concatenate([*starts, np.array([count], np.uint32)]), sum(blocks))
 
     def freedom(self) -> int:
         return len(self.starts) - 1 - self.blocks
@@ -103,10 +103,9 @@ def _positive_counts(slab: Slab, picked: np.ndarray, y: np.ndarray) -> np.ndarra
 
 @kernel
 def _find_cells(
-    rows: np.ndarray, block: np.ndarray, y: np.ndarray, first: int, end: int, cell: np.ndarray, starts: np.ndarray
+    rows: np.ndarray, block: np.ndarray, y: np.ndarray, first: int, cell: np.ndarray, starts: np.ndarray
 ) -> tuple[int, int]:
-    """For the positions from `first` to `end`, whose cells are listed from `starts[first]` on."""
-    rows, block, cell, starts = rows[first:end], block[first:end], cell[first:end], starts[first:end]
+    """For a stretch of a partition that starts at the position `first`."""
     for at in range(len(rows)):
         cell[at] = y[rows[at]]
     cells, blocks, start, last = 0, 0, 0, 0

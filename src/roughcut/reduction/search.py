@@ -71,7 +71,9 @@ class Search:
             if not columns:
                 return state, Stop.CHANCE if self.stop == "chance" else Stop.NO_GAIN
             for column in columns:
-                state = _take(state, column, steps, tied, StepRole.BEST if len(columns) == 1 else StepRole.PAIR)
+                before, state = state.value, state.add([column])  # The old state is freed before the new is measured.
+                role = StepRole.BEST if len(columns) == 1 else StepRole.PAIR
+                steps.append(Step(column, state.value - before, state.value, tied, role))
                 candidates = candidates[candidates != column]
         return state, stop
 
