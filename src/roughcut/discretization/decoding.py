@@ -4,7 +4,7 @@ from itertools import groupby
 
 import numpy as np
 
-from roughcut.discretization.encodings import Encoding, encoding_of, outputs
+from roughcut.discretization.encodings import Encoding, Output, encoding_of, outputs
 from roughcut.discretization.result import Discretization
 from roughcut.errors import RoughcutError
 from roughcut.table.source import Source
@@ -17,6 +17,25 @@ def decode(result: Discretization, encode: str, source: Source) -> np.ndarray:
     encoding, every = encoding_of(encode), list(outputs(result, encode))
     if source.shape[1] != len(every):
         raise RoughcutError(f"X has {source.shape[1]:,} columns, but transform gives {len(every):,}. Pass its output.")
+    codes = _as_codes(result, source) if encoding == Encoding.ORDINAL else _looked_up(result, encoding, every, source)
+    if (codes < 0).any():
+        column, row = np.argwhere(codes.T < 0)[0].tolist()
+        raise RoughcutError(
+            f"Row {row + 1:,} has a value for column {result.schema.name(column)!r} that stands for none of its bins. "
+            "Pass what transform gave."
+        )
+    return codes
+
+
+def _as_codes(result: Discretization, source: Source) -> np.ndarray:
+    """-1 where a number is no code of its column."""
+    numbers = source.numbers(np.arange(source.shape[1])).T
+    known = (numbers == np.rint(numbers)) & (numbers >= 0) & (numbers < result.bin_counts + 2)
+    return np.where(known, numbers, -1).astype(np.int32)
+
+
+def _looked_up(result: Discretization, encoding: Encoding, every: list[Output], source: Source) -> np.ndarray:
+    """-1 where a value is no output of its column."""
     codes = np.zeros((source.shape[0], len(result.schema)), np.int32)
     for column, own in groupby(range(len(every)), lambda position: every[position].column):
         positions = np.array(list(own))
@@ -24,17 +43,11 @@ def decode(result: Discretization, encode: str, source: Source) -> np.ndarray:
         if encoding == Encoding.LABEL:
             rows, texts = source.texts(int(positions[0]))
             known = {label: code for code, label in enumerate(values[:, 0])}
-            found = np.array([*(known.get(text, -1) for text in texts), len(values) - 2])[rows]
+            codes[:, column] = np.array([*(known.get(text, -1) for text in texts), len(values) - 2])[rows]
         else:
             distinct, rows = np.unique(source.numbers(positions).T, axis=0, return_inverse=True)
             order = _likeliest_first(result, column)
-            found = np.array([_nearest(values, order, row) for row in distinct], np.int32)[rows.ravel()]
-        if (found < 0).any():
-            raise RoughcutError(
-                f"Row {found.argmin() + 1:,} has a value for column {result.schema.name(column)!r} that stands for "
-                "none of its bins. Pass what transform gave."
-            )
-        codes[:, column] = found
+            codes[:, column] = np.array([_nearest(values, order, row) for row in distinct], np.int32)[rows.ravel()]
     return codes
 
 
