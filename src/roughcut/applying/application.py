@@ -9,7 +9,7 @@ import polars as pl
 
 from roughcut.applying.drift import Drift
 from roughcut.applying.frames import discretized_frame, predicted_frame
-from roughcut.applying.python_values import as_enum, as_in_python, categories_of, reading_of, spelled_loosely
+from roughcut.applying.python_values import as_in_python, categories_of, in_fitted_case, reading_of, spelled_loosely
 from roughcut.discretization.method import Discretizer
 from roughcut.discretization.result import Discretization
 from roughcut.errors import RoughcutError, listing
@@ -73,9 +73,9 @@ class Application:
         # The series lose their names, because Polars takes one such as ^a$ for a pattern.
         needed = {name: file.frame.get_column(name).alias("") for name in self.needed}
         if cells and not self.model.origin:
-            return as_in_python(needed, cells, self.schema)
+            needed = as_in_python(needed, cells, self.schema)
         nominal = {self.schema.name(column): own for column, own in self.schema.categories.items()}
-        return needed | {name: as_enum(needed[name], nominal[name]) for name in needed.keys() & nominal.keys()}
+        return needed | {name: in_fitted_case(needed[name], nominal[name]) for name in needed.keys() & nominal.keys()}
 
     def apply(self, file: TableFile, output: Path, cells: Cells | None = None) -> tuple[pl.DataFrame, Drift]:
         """The columns come in the order that they had in fitting. The target is copied if the file has it."""

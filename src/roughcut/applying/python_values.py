@@ -15,6 +15,7 @@ import polars as pl
 
 from roughcut.files.cells import Cells
 from roughcut.files.options import CellKind, ColumnReading
+from roughcut.files.understanding.letter_case import as_fitted
 from roughcut.table.schema import Schema
 from roughcut.table.units import Unit
 from roughcut.table.values import factorize, text_of
@@ -71,6 +72,14 @@ def as_enum(values: pl.Series, categories: Sequence[str]) -> pl.Series:
 
 
 _enum = lru_cache(pl.Enum)  # The columns of a wide table often share their categories.
+
+
+def in_fitted_case(values: pl.Series, categories: Sequence[str]) -> pl.Series:
+    """As `as_enum`, with YES as the category Yes."""
+    if (values := as_enum(values, categories)).dtype != pl.String:
+        return values
+    changes = as_fitted(values.drop_nulls().unique(), categories)
+    return as_enum(values.replace(changes), categories) if changes else values
 
 
 def spelled_loosely(categories: Sequence[str]) -> bool:

@@ -14,6 +14,7 @@ from roughcut.discretization.intervals import Side, group_text, interval_texts, 
 from roughcut.discretization.locating import fill_intervals
 from roughcut.discretization.tally import Tally
 from roughcut.errors import RoughcutError, option
+from roughcut.files.understanding.letter_case import as_fitted
 from roughcut.runtime.lazy import lazy
 from roughcut.table.schema import Schema
 from roughcut.table.slab import Slab, code_type
@@ -69,7 +70,9 @@ class Discretization:
         """The codes of one usable column, which lies at a position of the source."""
         if column in self.text_codes:
             (found, texts), missing = source.texts(position), int(self.bin_counts[column])
-            return np.array([*map(self.text_codes[column].get, texts, repeat(missing + 1)), missing])[found]
+            known = self.text_codes[column]
+            fitted = map(as_fitted(texts, known).get, texts, texts)
+            return np.array([*map(known.get, fitted, repeat(missing + 1)), missing])[found]
         codes = np.zeros((1, source.shape[0]), np.int32)
         self._fill_numeric(source.select(np.array([position])), np.array([column]), np.array([0]), codes)
         return codes[0]

@@ -14,6 +14,7 @@ from roughcut.files.cells import MARKERS, Cells, map_cells, quoted
 from roughcut.files.options import WORD_KINDS, CellKind, ColumnReading, DateOrder, DecimalMark, Readings, ReadOptions
 from roughcut.files.understanding import dates, numbers, times
 from roughcut.files.understanding.judging import Conventions, TextColumn, as_words, judge
+from roughcut.files.understanding.letter_case import in_commonest_spelling
 from roughcut.files.understanding.markers import Marker, as_numbers
 from roughcut.files.understanding.survey import ERROR, LABEL, NO_NUMBER, clean, has_look_alikes, survey
 from roughcut.words import Note
@@ -85,7 +86,9 @@ def grouped(pairs: Iterable[tuple[Key, Item]]) -> Iterable[tuple[Key, list[Item]
 
 def type_columns(cells: Cells, request: Request, notes: list[Note]) -> dict[str, TypedColumn]:
     columns, text = _typed_and_text(cells, request)
-    readings = _judge_all(text, cells, request, _conventions(columns, text, cells, request), notes)
+    conventions = _conventions(columns, text, cells, request)
+    text = _in_one_case(text, request, notes)
+    readings = _judge_all(text, cells, request, conventions, notes)
     columns.update(_convert(text, readings))
     return {name: _finished(columns[name], request.further_markers(name), name in request.like) for name in cells.names}
 
@@ -134,6 +137,20 @@ def _without_voids(column: TextColumn, request: Request) -> TextColumn:
         return column
     bare = without(NO_NUMBER)
     return bare if bare.may_be_numbers() and bare.number_count() == bare.survey.present else without(ERROR)
+
+
+def _in_one_case(columns: list[TextColumn], request: Request, notes: list[Note]) -> list[TextColumn]:
+    """Yes, yes and YES in their commonest spelling, unless the column is declared or has a saved reading."""
+    found, changed = [], []
+    for column in columns:
+        free = not column.wanted and column.name not in request.unused and not column.survey.boolean
+        if free and column.survey.mixed_case and (changes := in_commonest_spelling(values := column.values())):
+            cells = values.replace(changes).fill_null(column.cells)
+            column = replace(column, cells=cells, survey=survey([cells], column.markers)[0])
+            changed.append(column.name)
+        found.append(column)
+    notes += [Note("alike.merged", columns=quoted(changed))] if changed else []
+    return found
 
 
 def as_text(values: pl.Series) -> pl.Series:
