@@ -44,7 +44,7 @@ def outputs(result: Discretization, encode: str, names: Sequence[str] | None = N
     encoding, taken = encoding_of(encode), set[str]()
     for column, name in enumerate(result.schema.names() if names is None else names):
         for ending, values in _values(result, encoding, column):
-            own = name + _plain(ending)
+            own = name + (_plain(ending) if result.plain_names else ending)
             while own in taken:
                 own += "_"
             taken.add(own)
@@ -83,7 +83,8 @@ def _values(result: Discretization, encoding: Encoding, column: int) -> Iterator
         yield "", np.array(result.labels(column), dtype=object)
     elif encoding == Encoding.ONEHOT:
         for code, label in zip(hot_codes(result, column), result.labels(column), strict=False):
-            name = label if column in result.schema.categories else label.replace(", ", " to ")
+            is_range = result.plain_names and column not in result.schema.categories
+            name = label.replace(", ", " to ") if is_range else label
             yield f"_{name}", (codes == code).astype(np.int8)
     else:
         tally = with_evidence(result.tally)

@@ -42,6 +42,8 @@ class Discretization:
     groups: Mapping[int, np.ndarray] = field(default_factory=dict)
     special: Mapping[int, np.ndarray] = field(default_factory=dict)
     tally: Tally | None = None
+    plain_names: bool = True
+    """False in a saved model whose one-hot columns end in the labels as they are, brackets included."""
 
     @lazy
     def bin_counts(self) -> np.ndarray:

@@ -38,6 +38,7 @@ class StoredCuts(Record):
     groups: dict[str, list[int]] = {}  # noqa: RUF012
     special: dict[str, list[Any]] = {}  # noqa: RUF012
     bins: StoredBins | None = None
+    plain_names: bool = False
 
 
 def store(result: Discretization, schema: Schema) -> StoredCuts:
@@ -47,7 +48,9 @@ def store(result: Discretization, schema: Schema) -> StoredCuts:
     groups = {schema.name(column): codes.tolist() for column, codes in result.groups.items()}
     special = {schema.name(column): store_value(values.tolist()) for column, values in result.special.items()}
     bins = None if result.tally is None else _store_bins(result.tally)
-    return StoredCuts(cuts, store_value(result.learned), whole, result.closed, groups, special, bins)
+    return StoredCuts(
+        cuts, store_value(result.learned), whole, result.closed, groups, special, bins, result.plain_names
+    )
 
 
 def restore(stored: StoredCuts, schema: Schema) -> Discretization:
@@ -69,6 +72,7 @@ def restore(stored: StoredCuts, schema: Schema) -> Discretization:
     for column, numbers in special.items():
         _check_special(schema, column, numbers)
     result = Discretization(schema, Cuts.of(cuts), restore_value(stored.learned), stored.closed, groups, special)
+    result = replace(result, plain_names=stored.plain_names)
     return result if stored.bins is None else replace(result, tally=_restore_bins(stored.bins, result))
 
 
