@@ -12,6 +12,8 @@ from sklearn.metrics import accuracy_score, r2_score, roc_auc_score
 from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
+from benchmarks.further_tables import FURTHER, read_further
+
 DATA = Path(os.environ.get("ROUGHCUT_DATA", "absent"))
 FOLDS = 5
 MAX_ROWS = 3000
@@ -60,21 +62,26 @@ def catalogue() -> dict[str, dict[str, str]]:
 
 
 def names(part: str) -> list[str]:
-    """Every third table in order of width is "unseen": it took no part in the design. The rest are for "tuning"."""
-    return [name for at, name in enumerate(catalogue()) if part in ("all", "unseen" if at % 3 == 1 else "tuning")]
+    """Every second of the further tables is "unseen": it took no part in the design. The rest are for "tuning"."""
+    further = list(FURTHER)
+    parts = {"tuning": [*catalogue(), *further[::2]], "unseen": further[1::2]}
+    return parts.get(part, [*catalogue(), *further])
 
 
 @cache
 def load(name: str) -> Dataset:
-    line = catalogue()[name]
-    frame = pl.read_csv(DATA / line["folder"] / f"{name}.csv.gz", infer_schema_length=None)
-    frame = frame.with_columns(pl.col(pl.Boolean).cast(pl.String))
-    y, numeric = frame[line["target"]].to_numpy(), line["kind"] == "number"
+    if name in FURTHER:
+        (X, y), numeric, groups = read_further(name), FURTHER[name].numeric, None
+    else:
+        line = catalogue()[name]
+        frame = pl.read_csv(DATA / line["folder"] / f"{name}.csv.gz", infer_schema_length=None)
+        X, y = frame.drop(filter(None, [line["target"], line["group"]])), frame[line["target"]]
+        numeric, groups = line["kind"] == "number", frame[line["group"]].to_numpy() if line["group"] else None
     return Dataset(
-        frame.drop(filter(None, [line["target"], line["group"]])),
-        y.astype(float) if numeric else np.unique(y, return_inverse=True)[1],
+        X.with_columns(pl.col(pl.Boolean).cast(pl.String)),
+        y.to_numpy().astype(float) if numeric else np.unique(y.to_numpy(), return_inverse=True)[1],
         numeric,
-        frame[line["group"]].to_numpy() if line["group"] else None,
+        groups,
     )
 
 

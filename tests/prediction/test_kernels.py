@@ -70,10 +70,9 @@ def mixed_sample(classes, rows=90):
 @pytest.mark.parametrize("classes", [0, 2, 3])
 def test_similarity_scores_each_candidate_as_defined(classes):
     sample = mixed_sample(classes)
-    target, reference = sample.target, np.random.default_rng(0).random(sample.target.matrix.shape)
-    measure = similarity.Similarity(sample, reference, threads=1)
+    target, aim = sample.target, np.random.default_rng(0).random(sample.target.matrix.shape)
+    measure = similarity.Similarity(sample, aim, threads=1)
     measure.add(0)
-    aim = similarity.OWN_SHARE * target.matrix + (1 - similarity.OWN_SHARE) * reference
     first = np.where(
         target.groups[:, None] == target.groups, np.inf, (sample.places[0, :, None] - sample.places[0]) ** 2
     )

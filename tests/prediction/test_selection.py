@@ -52,6 +52,28 @@ def test_xor_is_found_whichever_column_leads_by_chance():
     assert [kept(X, X[:, 0] * X[:, 1] > 0) for X in tables] == [[0, 1]] * 12
 
 
+def test_xor_of_three_is_found_in_few_rows():
+    tables = [normal(200, 20, seed=seed) for seed in range(10)]
+    assert [kept(X, (X[:, 4:7] > 0).sum(axis=1) % 2) for X in tables] == [[4, 5, 6]] * 10
+
+
+def test_a_pair_that_tells_only_together_is_found_beside_stronger_columns():
+    tables = [normal(300, 100, seed=seed) for seed in range(5)]
+    assert [kept(X, X[:, 0] + X[:, 1] + X[:, 50] * X[:, 70]) for X in tables] == [[0, 1, 50, 70]] * 5
+
+
+def test_blurred_copies_are_dropped():
+    X = normal(1000, 8)
+    X[:, 2:6] = X[:, [0, 0, 1, 1]] + 0.3 * X[:, 2:6]
+    assert kept(X, X[:, 0] + X[:, 1] + 0.5 * normal(1000, seed=1)) == [0, 1]
+
+
+@pytest.mark.parametrize("shape", [(60, 2000), (200, 30)])
+def test_the_path_of_noise_shows_no_skill(shape):
+    path = PredictiveReduct().fit(normal(*shape), np.arange(shape[0]) % 2).path_
+    assert (path[:, 1] <= 3 * path[:, 2]).all()
+
+
 def test_many_weak_columns_are_all_kept():
     X = normal(3000, 40)
     assert kept(X, X[:, :25].sum(axis=1) + normal(3000, seed=1)) == list(range(25))

@@ -5,14 +5,16 @@ from enum import StrEnum
 
 import numpy as np
 
+from roughcut.prediction.choice import Wish, choose
 from roughcut.prediction.forest import Forest
-from roughcut.prediction.sample import Sample, draw_rows, draw_sample, searched_columns, shuffled_rows, target_of
-from roughcut.prediction.selection import FOLDS, Selection, Wish, is_thin, select_on
+from roughcut.prediction.path import FOLDS
+from roughcut.prediction.sample import Sample, draw_rows, draw_sample, shuffled_rows, target_of
+from roughcut.prediction.selection import Selection
 from roughcut.prediction.target import Target
-from roughcut.runtime.progress import listening, report
+from roughcut.runtime.progress import report
 from roughcut.table.table import Table
 
-TESTED_ROWS = 4000
+TESTED_ROWS, BALANCED_ROWS = 4000, 1000  # No more folds are tested once there are so many of both.
 
 
 class Metric(StrEnum):
@@ -49,14 +51,13 @@ def assess(table: Table, wish: Wish, selection: Selection) -> Assessment:
     for part in range(parts.max() + 1):
         report("Scoring on held-out rows", part, FOLDS)
         tested, done = parts == part, np.flatnonzero(parts <= part)
-        with listening(None):
-            kept = select_on(table, rows[~tested], wish, random).selected
-        every = searched_columns(table, rows[~tested], wish.required, len(sample.columns))[0]
+        choice = choose(table, rows[~tested], wish.required, random, lambda: None)
+        kept, every = choice.ranking[: wish.size(choice.enough)], choice.forest.sample.columns
         own = Sample.of(table, rows, np.union1d(every, kept).astype(np.int64), target)
         forest = Forest(own, random, table.slabs.executor.own_threads, tested, 24 if len(rows) < TESTED_ROWS else 12)
         for at, columns in enumerate((kept, every.tolist())):
             predictions[at, tested] = forest.fit(columns).predictions[tested]
-        if len(done) >= 0.9 * TESTED_ROWS and not is_thin(target.take(done), 0):
+        if len(done) >= 0.9 * TESTED_ROWS and target.take(done).balanced_rows >= BALANCED_ROWS:
             break
     if not target.numeric:  # Large classes were thinned out, and get their weight back.
         classes = np.unique(table.y[rows], return_inverse=True)[1]

@@ -16,6 +16,7 @@ STRENGTHS = np.array([0.3, 4.0, 30.0])  # In rows of average weight. A fit takes
 FEWEST_DEALS, MOST_DEALS, DEALT_ROWS = 4, 16, 32_000
 HEAVIEST, VALUE_UNIT = 2**12, 2**10  # Weights and values as integers, whose product must fit 32 bits.
 TRUSTS = (1.0, 0.3)  # In the trees, before the additive step.
+CLEARLY = 2  # The standard errors by which one set of columns must lead another.
 CALL_ROWS = 2000  # A kernel call takes about as many deals as make so many rows.
 
 
@@ -60,7 +61,7 @@ class Forest:
     ) -> None:
         target = sample.target
         self.sample, self.threads = sample, threads
-        deals = deals or int(np.clip(DEALT_ROWS // len(target), FEWEST_DEALS, MOST_DEALS)) // 2 * 2
+        deals = deals or _deals_for(sample, DEALT_ROWS)
         self.tested = np.zeros(len(target), bool) if tested is None else tested
         self._deals = np.full((deals, len(target)), TEST, np.uint8)
         self._deals[:, ~self.tested] = target.take(np.flatnonzero(~self.tested)).deal(PARTS, deals, random)
@@ -69,11 +70,23 @@ class Forest:
         self._value = np.round(target.value * VALUE_UNIT).astype(np.int32)
         self._fits: dict[tuple[int, ...], Fit] = {}
 
+    def smaller(self, sample: Sample, dealt_rows: int) -> Forest:
+        """A quicker forest for a part of the sample. This one, if it is as quick."""
+        deals = _deals_for(sample, dealt_rows)
+        if (deals, len(sample.target)) == self._deals.shape:
+            return self
+        return Forest(sample, np.random.default_rng(self._seeds), self.threads, deals=deals)
+
     def fit(self, columns: Sequence[int]) -> Fit:
-        key = (*sorted(columns),)
+        key = (*sorted(map(int, columns)),)
         if key not in self._fits:
             self._fits[key] = self._fit(self.sample.only(key))
         return self._fits[key]
+
+    def beats(self, columns: Sequence[int], others: Sequence[int], errors: float, least: float = 0) -> bool:
+        """Whether the columns lose less than the others, by so many standard errors and by `least`."""
+        lead = self.fit(others).losses - self.fit(columns).losses
+        return bool(lead.sum() > max(errors * self.sample.target.error_of(lead), least))
 
     def _fit(self, sample: Sample) -> Fit:
         target, deals = sample.target, len(self._deals)
@@ -121,3 +134,7 @@ class Forest:
             worth,
         )
         return sums, worth
+
+
+def _deals_for(sample: Sample, dealt_rows: int) -> int:
+    return int(np.clip(dealt_rows // len(sample.target), FEWEST_DEALS, MOST_DEALS)) // 2 * 2

@@ -1,21 +1,19 @@
-"""The loss of the first so many columns of an order, and the size at which more stop helping."""
+"""The held-out skill of the best so many columns."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
+from roughcut.prediction.forest import Fit, Forest
+from roughcut.prediction.ranking import go_backward
+from roughcut.prediction.sample import Sample, searched_columns
 from roughcut.prediction.target import Target
-from roughcut.runtime.lazy import lazy
+from roughcut.table.table import Table
 
-CLASS_TOLERANCE, NUMBER_TOLERANCE = 0.02, 0.004
-FULL_TOLERANCE_FROM = 20  # Columns. A set that is small already gives up less to be smaller still.
-SMOOTHINGS, LARGEST_SMOOTHED = 3, 0.05
-SURE_RISE, CLEAR_LEAD = 4, 5  # In standard errors.
-LEAST_LEAD = 0.015
+FOLDS, FOLD_DEALS = 4, 8
 
 
 @dataclass(frozen=True)
@@ -27,73 +25,41 @@ class Point:
     error: float
 
 
-@dataclass(frozen=True)
-class Path:
-    """The held-out predictions of the `target` at each size, which rises from 0, and their `Fit.wobble`."""
-
-    target: Target
-    predictions: Mapping[int, np.ndarray]
-    wobbles: Mapping[int, np.ndarray]
-
-    @lazy
-    def losses(self) -> dict[int, np.ndarray]:
-        """As if the trees were countless: half of them lose twice as much by their randomness as all do.
-
-        Few trees would favour few columns, which leave less to chance.
-        """
-        loss = self.target.fine_losses
-        return {
-            size: 2 * loss(own) - (loss(own + self.wobbles[size]) + loss(own - self.wobbles[size])) / 2
-            for size, own in self.predictions.items()
-        }
-
-    @lazy
-    def points(self) -> tuple[Point, ...]:
-        gains = {size: self.losses[0] - losses for size, losses in self.losses.items()}
-        return tuple(Point(size, float(own.sum()), self.target.error_of(own)) for size, own in gains.items())
-
-    def skills_at(self, sizes: np.ndarray) -> np.ndarray:
-        return np.interp(sizes, list(self.losses), [point.skill for point in self.points])
-
-    def enough(self, least: int, most: int) -> int:
-        """The smallest size in this range that comes within the tolerance of the best."""
-        sizes = np.arange(least, most + 1)
-        skills = self.smoothed_at(sizes)
-        allowed = tolerance(self.target, skills.max()) * np.minimum(sizes / FULL_TOLERANCE_FROM, 1)
-        return int(sizes[np.argmax(skills >= skills.max() - allowed)])
-
-    def near_best(self, least: int, most: int) -> int:
-        """The smallest size tried in this range that is within a standard error, or the tolerance, of the best."""
-        losses = {size: own for size, own in self.losses.items() if least <= size <= most}
-        best = min(losses.values(), key=np.sum)
-        allowed = tolerance(self.target, 1 - best.sum())
-        return next(
-            size for size, own in losses.items() if (own - best).sum() <= max(allowed, self.target.error_of(own - best))
-        )
-
-    def clearly_beats(self, size: int, other: Path, other_size: int) -> bool:
-        own, others = self._losses_from(size), other._losses_from(other_size)
-        least = max(CLEAR_LEAD * self.target.error_of(others - own), LEAST_LEAD)
-        return bool((others - own).sum() > least)
-
-    def smoothed_at(self, sizes: np.ndarray) -> np.ndarray:
-        """The skills, each averaged with its neighbours, so that where evidence is thin no lucky size wins.
-
-        The first size is not drawn down by the one before it, nor is any that a sure rise leads up to.
-        """
-        skills, losses = np.array([point.skill for point in self.points]), list(self.losses.values())
-        rises = [before - after for before, after in pairwise(losses[:-1])]
-        reach = np.array([own.sum() <= SURE_RISE * self.target.error_of(own) for own in rises]) * LARGEST_SMOOTHED
-        reach[:1] = 0
-        for _ in range(SMOOTHINGS):
-            own = skills[1:-1]
-            skills[1:-1] = (np.maximum(skills[:-2], own - reach) + 2 * own + np.minimum(skills[2:], own + reach)) / 4
-        return np.interp(sizes, list(self.losses), skills)
-
-    def _losses_from(self, size: int) -> np.ndarray:
-        return next(losses for tried, losses in self.losses.items() if tried >= size)
+def point_of(target: Target, fit: Fit) -> Point:
+    return _point(target, len(fit.columns), fit.predictions, fit.wobble)
 
 
-def tolerance(target: Target, skill: float) -> float:
-    """The skill that may be given up for fewer columns. It is less where there is less to give."""
-    return (NUMBER_TOLERANCE if target.numeric else CLASS_TOLERANCE) * max(skill, 0) ** 2
+def path_in_folds(
+    table: Table,
+    rows: np.ndarray,
+    forest: Forest,
+    required: Sequence[int],
+    sizes: Sequence[int],
+    random: np.random.Generator,
+    step: Callable[[], None],
+) -> list[Point]:
+    """Order the columns backward without each fold of the rows, and predict that fold. So no choice flatters it."""
+    sample, target = forest.sample, forest.sample.target
+    parts = target.deal(FOLDS, 1, random)[0]
+    predictions, wobbles = np.zeros((2, len(sizes), *target.matrix.shape), np.float32)
+    for part in range(parts.max() + 1):
+        tested = parts == part
+        if len(sample.columns) < len(table.varying):
+            columns = searched_columns(table, rows[~tested], required, len(sample.columns))[0]
+            sample = Sample.of(table, rows, columns, target)
+        own = Forest(sample, random, forest.threads, tested, FOLD_DEALS)
+        order = go_backward(own, required, step).order
+        for at, size in enumerate(sizes):
+            fit = own.fit(order[:size])
+            predictions[at, tested], wobbles[at, tested] = fit.predictions[tested], fit.wobble[tested]
+    return [_point(target, *own) for own in zip(sizes, predictions, wobbles, strict=True)]
+
+
+def _point(target: Target, size: int, predictions: np.ndarray, wobble: np.ndarray) -> Point:
+    """As if the trees were countless: half of them lose twice as much by their randomness as all do."""
+    if not size:
+        return Point(0, 0.0, 0.0)
+    loss = target.fine_losses
+    losses = 2 * loss(predictions) - (loss(predictions + wobble) + loss(predictions - wobble)) / 2
+    gains = loss(np.broadcast_to(target.mean, predictions.shape)) - losses
+    return Point(size, float(gains.sum()), target.error_of(gains))

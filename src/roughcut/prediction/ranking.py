@@ -7,31 +7,36 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from roughcut.prediction.aim import Aim
+from roughcut.prediction.curves import Curves
 from roughcut.prediction.forest import Fit, Forest
 from roughcut.prediction.sample import Sample
-from roughcut.prediction.similarity import Similarity
+from roughcut.prediction.similarity import NEIGHBOURS, Similarity
 from roughcut.prediction.trees import MANY_LEVELS
 
 KEPT_SHARE = 0.8
 HALVED_ABOVE = 100
 CANDIDATES = 40
 FORWARD_STEPS = 18
-SMALLEST_REFERENCE = 24
+TRIAL_STEPS, TRIED = 8, 3  # For so many columns, trees are grown with each of the best few candidates.
+TRIAL_ROWS = 8000  # Rows x deals of such a trial.
+CURVES_SAY = 0.5  # Beside 1 each for similar rows and for trees.
+CLOSE = 0.5  # A candidate is tried if it gains this share of what the best one does.
 MOST_NOISE, NOISE_SHARE = 2, 0.15  # Of the columns that are let through, so many may be noise.
 TWINS = 0.999  # The rank correlation from which two columns are suspected of being one.
 LEVELS_EVIDENCE = 3
 
 
 @dataclass(frozen=True)
-class Orders:
-    """Both begin with the required columns. The first `telling` of `forward` are those, and what stands out of noise.
+class Backward:
+    """`order` has the required columns, then the others from the last dropped on, then the `idle` ones.
 
-    Going `backward` finds columns that tell only together. Going `forward` passes over a column that repeats others.
+    `fits` are those of its starts, from the longest to the shortest.
     """
 
-    backward: list[int]
-    forward: list[int]
-    telling: int
+    order: list[int]
+    idle: list[int]
+    fits: list[Fit]
 
 
 def sizes_up_to(width: int) -> list[int]:
@@ -47,23 +52,38 @@ def sizes_up_to(width: int) -> list[int]:
     return sizes
 
 
-def order_columns(forest: Forest, required: Sequence[int], sizes: list[int], step: Callable[[], None]) -> Orders:
-    """Drop the columns of least worth down through the sizes, then choose the first ones anew. `step` follows a fit."""
+def go_backward(forest: Forest, required: Sequence[int], step: Callable[[], None]) -> Backward:
+    """Drop the columns of least worth, again and again. This finds columns that tell only together."""
     others, fits = [column for column in forest.sample.columns.tolist() if column not in required], []
     idle = _idle_levels(forest, others)
     others = [column for column in others if column not in idle]
-    for size in [size for size in reversed(sizes) if size > len(required)]:
-        fits.append(forest.fit([*required, *others[: size - len(required)]]))
-        others[: size - len(required)] = [column for column in fits[-1].by_worth() if column not in required]
-        step()
-    if not others:
-        return Orders([*required, *idle], [*required, *idle], len(required))
-    above_noise = _above_noise(fits[0]) | {others[0]}
-    telling = _without_twins(forest.sample, [column for column in others if column in above_noise], required)
-    large = [fit for fit in fits if len(fit.columns) >= SMALLEST_REFERENCE] or fits[:1]
-    reference = min(large, key=lambda fit: fit.losses[~forest.tested].sum())
-    first = [*required, *_forward(forest, required, telling[:CANDIDATES], reference), *telling[CANDIDATES:]]
-    return Orders([*required, *others, *idle], list(dict.fromkeys([*first, *others, *idle])), len(first))
+    for size in sorted({*sizes_up_to(len(required) + len(others)), len(required)}, reverse=True):
+        if (free := size - len(required)) >= 0:
+            fits.append(forest.fit([*required, *others[:free]]))
+            others[:free] = [column for column in fits[-1].by_worth() if column not in required]
+            step()
+    return Backward([*required, *others, *idle], idle, fits)
+
+
+def go_forward(
+    forest: Forest,
+    required: Sequence[int],
+    backward: Backward,
+    associated: set[int],
+    aim: Aim,
+    step: Callable[[], None],
+) -> list[int]:
+    """The required columns, then those that stand out of noise, in an order that passes over what repeats others.
+
+    Last come those that are only `associated` with the target.
+    """
+    others = [column for column in backward.order[len(required) :] if column not in backward.idle]
+    above_noise = _above_noise(backward.fits[0]) | {*others[:1]}
+    telling = [column for column in others if column in above_noise]
+    telling += [column for column in others if column in associated - above_noise]
+    telling = _without_twins(forest.sample, telling, required)
+    candidates = [column for column in telling if column in above_noise][:CANDIDATES]
+    return list(dict.fromkeys([*required, *_first_columns(forest, required, candidates, aim, step), *telling]))
 
 
 def _above_noise(fit: Fit) -> set[int]:
@@ -101,16 +121,30 @@ def _idle_levels(forest: Forest, columns: list[int]) -> list[int]:
     return [own for own in many if target.evidence(forest.fit([own]).predictions[rows]) < LEVELS_EVIDENCE]
 
 
-def _forward(forest: Forest, required: Sequence[int], candidates: list[int], reference: Fit) -> list[int]:
-    rows, chosen = np.flatnonzero(~forest.tested), list[int]()
-    sample = forest.sample.only([*required, *candidates]).take(rows)
-    similarity = Similarity(sample, reference.predictions[rows], forest.threads)
+def _first_columns(
+    forest: Forest, required: Sequence[int], candidates: list[int], aim: Aim, step: Callable[[], None]
+) -> list[int]:
+    """Similar rows and curves judge every candidate, and trees the best few. Each errs where the others do not."""
+    aim, chosen = aim.first(NEIGHBOURS), list[int]()
+    sample = forest.sample.only([*required, *candidates]).take(np.arange(len(aim.target)))
+    similarity, curves = Similarity(sample, aim.matrix, forest.threads), Curves(sample, aim.matrix)
+    trees = forest.smaller(sample, TRIAL_ROWS)
     for column in required:
         similarity.add(column)
-    for _ in range(FORWARD_STEPS):
-        if len(set(chosen)) >= len(candidates) - 1:
-            break
+        curves.add(column)
+    while len(chosen) < FORWARD_STEPS and len(set(chosen)) < len(candidates) - 1:
         # A column may be taken twice, to count double. Otherwise a near copy of it would be taken for that.
-        chosen.append(similarity.best([column for column in candidates if chosen.count(column) < 2]))
-        similarity.add(chosen[-1])
-    return list(dict.fromkeys(chosen + candidates))
+        free = [column for column in candidates if chosen.count(column) < 2]
+        gains = dict(zip(free, similarity.gains(free) + CURVES_SAY * curves.gains(free), strict=True))
+        best = sorted(free, key=lambda column: -gains[column])
+        if best[0] not in chosen and len(set(chosen)) < TRIAL_STEPS:
+            least = gains[best[0]] * CLOSE if gains[best[0]] > 0 else -np.inf
+            best = [column for column in best if column not in chosen and gains[column] >= least][:TRIED]
+            if len(best) > 1:
+                errors = {column: aim.errors(trees.fit([*{*required, *chosen, column}])).sum() for column in best}
+                best.sort(key=lambda column: errors[column] - gains[column])
+        chosen.append(best[0])
+        similarity.add(best[0])
+        curves.add(best[0])
+        step()
+    return chosen

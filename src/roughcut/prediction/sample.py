@@ -10,6 +10,7 @@ import numpy as np
 from roughcut.prediction.screening import by_relevance
 from roughcut.prediction.target import Target, group_codes
 from roughcut.prediction.trees import FEW_LEVELS, GAPPED, MANY_LEVELS, MOST_FEW_LEVELS, ORDERED
+from roughcut.table.copies import find_copies
 from roughcut.table.decision import DecisionKind
 from roughcut.table.schema import Kind
 from roughcut.table.slab import Slab
@@ -17,6 +18,7 @@ from roughcut.table.table import Table
 
 MOST_CODES = 2**16
 MOST_CLASSES = 64
+FEWEST_DISTINCT = 30  # With fewer distinct rows, too few would be left to predict a held-out one from.
 FEWEST_COLUMNS, MOST_COLUMNS = 256, 1500  # Of a wider table, a search looks at half as many columns as rows.
 
 
@@ -92,8 +94,9 @@ def draw_sample(table: Table, rows: np.ndarray, required: Sequence[int]) -> tupl
     width = len(required) + int(np.clip(len(rows) // 2, FEWEST_COLUMNS, MOST_COLUMNS))
     columns, others = searched_columns(table, rows, required, width)
     sample = Sample.of(table, rows, columns, target_of(table, rows))
-    if table.row_info.groups is None:
-        sample = replace(sample, target=replace(sample.target, groups=copies(sample)))
+    copies = find_copies(sample.codes) if table.row_info.groups is None else None
+    if copies is not None and copies.max() + 1 >= FEWEST_DISTINCT:
+        sample = replace(sample, target=replace(sample.target, groups=copies))
     return sample, others
 
 
@@ -105,20 +108,6 @@ def searched_columns(
     if len(columns) > room:
         columns = by_relevance(table, rows, columns, target_of(table, rows))
     return np.union1d(columns[:room], required).astype(np.int64), columns[room:].tolist()
-
-
-def copies(sample: Sample) -> np.ndarray:
-    """A group for each distinct row, so that no row is predicted from its own copy.
-
-    Where the columns have so few values that rows agree by chance, new rows will too, and each is its own group.
-    """
-    count = len(sample.target)
-    factors = np.random.default_rng(0).integers(2**64, size=len(sample.codes), dtype=np.uint64) | 1
-    groups = np.unique(np.einsum("c,cr->r", factors, sample.codes), return_inverse=True)[1]
-    if groups.max() + 1 in (count, *range(30)):
-        return np.arange(count)
-    surprise = -sum(np.log(((np.bincount(codes) / count) ** 2).sum()) for codes in sample.codes)
-    return groups if surprise > 2 * np.log(count) else np.arange(count)
 
 
 def places_of(codes: np.ndarray, sizes: np.ndarray, kinds: np.ndarray) -> np.ndarray:

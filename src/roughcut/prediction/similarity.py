@@ -2,8 +2,6 @@
 
 A row is predicted by the mean target of the rows of other groups, weighted by a fuzzy similarity that falls with the
 distance in the chosen columns. That costs about as much as one tree, so every candidate can be tried at every step.
-The aim is not the noisy target alone, but mostly what a forest on many columns predicts for it. That makes the choice
-depend far less on chance, as in the projection predictive selection of Piironen and Vehtari.
 """
 
 from collections.abc import Sequence
@@ -15,7 +13,6 @@ from roughcut.runtime.jit import kernel
 from roughcut.runtime.threads import run_all
 
 QUERIES, NEIGHBOURS = 1536, 2048  # The most rows that are predicted, and that they are predicted from.
-OWN_SHARE = 0.3  # Of the aim, beside the forest's prediction.
 SHRINKAGES = np.array([1e-30, 0.01, 0.3], np.float32)  # The weight of the overall mean. The best one counts.
 SHARPNESS_STEPS = np.array([0.4, 0.67, 1.0, 1.5])
 CALL_PAIRS = 1_000_000  # Fewer pairs of rows are not worth a thread.
@@ -25,14 +22,13 @@ FAR = 1e9
 class Similarity:
     """The squared distances between rows in the columns added so far. Each column adds 2 on average."""
 
-    def __init__(self, sample: Sample, reference: np.ndarray, threads: int) -> None:
-        target = sample.target.take(np.arange(min(NEIGHBOURS, len(sample.target))))
-        aim = OWN_SHARE * target.matrix + (1 - OWN_SHARE) * reference[: len(target)]
+    def __init__(self, sample: Sample, aim: np.ndarray, threads: int) -> None:
+        target = sample.target
         self._threads, self._sharpness = threads, 2.0
-        places, caps = sample.places[:, : len(target)].copy(), np.full(len(sample.codes), FAR, np.float32)
+        places, caps = sample.places.copy(), np.full(len(sample.codes), FAR, np.float32)
         for at in np.flatnonzero(sample.nominal):  # Unlike categories are all as far apart as the cap.
             agreement = ((np.bincount(sample.codes[at]) / len(sample.target)) ** 2).sum()
-            places[at], caps[at] = 100.0 * sample.codes[at, : len(target)], 2 / max(1 - agreement, 0.2)
+            places[at], caps[at] = 100.0 * sample.codes[at], 2 / max(1 - agreement, 0.2)
         self._columns, self._places, self._caps = sample.columns, places, caps
         self._distances = (target.groups[:, np.newaxis] == target.groups[:QUERIES]) * np.float32(FAR)
         self._rows = (
@@ -42,14 +38,19 @@ class Similarity:
             np.ascontiguousarray(aim[:QUERIES].T, np.float32),
             target.mean.astype(np.float32),
         )
+        weights = self._rows[2][:QUERIES]
+        self._weight = weights.sum()
+        self._loss = weights @ ((aim[:QUERIES] - target.mean) ** 2).sum(axis=1)
 
-    def best(self, candidates: Sequence[int]) -> int:
-        return candidates[int(self._losses(candidates, np.full(len(candidates), self._sharpness)).argmin())]
+    def gains(self, candidates: Sequence[int]) -> np.ndarray:
+        """How much each would lower the mean squared error."""
+        return (self._loss - self._losses(candidates, np.full(len(candidates), self._sharpness))) / self._weight
 
     def add(self, column: int) -> None:
         """More columns put rows further apart, so the sharpness is chosen anew."""
         tried, at = self._sharpness * SHARPNESS_STEPS, self._columns.searchsorted(column)
-        self._sharpness = tried[self._losses([column] * len(tried), tried).argmin()]
+        losses = self._losses([column] * len(tried), tried)
+        self._sharpness, self._loss = tried[losses.argmin()], losses.min()
         _add_distances(self._distances, self._places[at], self._caps[at])
 
     def _losses(self, columns: Sequence[int], sharpness: np.ndarray) -> np.ndarray:

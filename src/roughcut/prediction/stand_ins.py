@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from roughcut.prediction.forest import Forest
-from roughcut.prediction.path import tolerance
 from roughcut.prediction.sample import Sample, draw_rows, draw_sample, shuffled_rows
 from roughcut.runtime.progress import report
 from roughcut.table.table import Table
 
 ROWS, DEALS = 2000, 8
 LEAST_LIKENESS = 0.7
+CLASS_TOLERANCE, NUMBER_TOLERANCE = 0.01, 0.002  # The skill that a stand-in may lose, and less of a weak signal.
 MOST_TRIED, MOST_KEPT = 3, 30  # Stand-ins for each column, and the columns that they are sought for.
 
 
@@ -21,11 +21,12 @@ def find_stand_ins(table: Table, selected: Sequence[int], random_state: int | No
     sample = draw_sample(table, draw_rows(table, shuffled_rows(table, random), ROWS), selected)[0]
     forest, target = Forest(sample, random, table.slabs.executor.own_threads, deals=DEALS), sample.target
     losses = target.fine_losses(forest.fit(selected).predictions)
+    allowed = (NUMBER_TOLERANCE if target.numeric else CLASS_TOLERANCE) * max(1 - losses.sum(), 0) ** 2
 
     def stands_in(other: int, column: int) -> bool:
         swapped = forest.fit([other if own == column else own for own in selected])
         lost = target.fine_losses(swapped.predictions) - losses
-        return bool(lost.sum() <= tolerance(target, 1 - losses.sum()) / 2 + target.error_of(lost))
+        return bool(lost.sum() <= allowed + target.error_of(lost))
 
     found: dict[int, tuple[int, ...]] = dict.fromkeys(selected, ())
     for done, column in enumerate(selected[:MOST_KEPT]):

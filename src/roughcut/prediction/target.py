@@ -87,11 +87,8 @@ class Target:
 
     def misranked(self, predictions: np.ndarray) -> np.ndarray:
         """For two classes, each row's part of 2 x (1 - AUC): the share of the other class that it is ranked beyond."""
-        ranks, second = np.unique(predictions[:, 0], return_inverse=True)[1], self.value > 0
-        below = []
-        for rows in (~second, second):
-            shares = np.bincount(ranks, self.shares * rows) / (self.shares[rows].sum() or 1)
-            below.append((shares.cumsum() - shares / 2)[ranks])
+        second = self.value > 0
+        below = share_below(predictions, self.shares * np.array([~second, second]))
         return self.shares * np.where(second, 1 - below[0], below[1]) / self._chances(self.mean)
 
     def error_of(self, parts: np.ndarray) -> float:
@@ -105,6 +102,11 @@ class Target:
         residuals = (self.matrix - self.mean) * self.shares[:, np.newaxis]
         spread = sum((np.bincount(self.groups, own) ** 2).sum() for own in residuals.T)
         return min(len(self), self.variance / (spread or 1e-300))
+
+    @property
+    def balanced_rows(self) -> float:
+        """The same, but fewer where nearly all rows are of one class."""
+        return self.independent_rows * (1 if self.numeric else min(1, 4 * self.variance))
 
     def evidence(self, predictions: np.ndarray) -> float:
         """The log of how much likelier the targets are under these held-out predictions than under the mean.
@@ -135,6 +137,13 @@ class Target:
         dealt = np.empty(order.shape, np.uint8)
         np.put_along_axis(dealt, order, np.arange(len(classes)) % parts, axis=1)
         return np.ascontiguousarray(dealt[:, self.groups])
+
+
+def share_below(predictions: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each line of `weights` and each row, the share of the weight with a lower prediction. Ties count half."""
+    ranks = np.unique(predictions[:, 0], return_inverse=True)[1]
+    shares = np.array([np.bincount(ranks, own) / (own.sum() or 1) for own in weights])
+    return (shares.cumsum(axis=1) - shares / 2)[:, ranks]
 
 
 def group_codes(labels: np.ndarray) -> np.ndarray:

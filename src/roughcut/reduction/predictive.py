@@ -7,7 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from roughcut.errors import RoughcutError, check_count, option_name
-from roughcut.prediction.selection import Selection, Wish, select
+from roughcut.prediction.choice import Wish
+from roughcut.prediction.selection import Selection, select
 from roughcut.prediction.subjects import grouped_by_subjects
 from roughcut.reduction.method import Reducer
 from roughcut.reduction.result import Measure, Reduction, Step, StepRole, Stop, Trace

@@ -1,0 +1,121 @@
+"""The fewest columns that predict as well as any set does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import lgamma
+
+import numpy as np
+
+from roughcut.prediction.aim import Aim
+from roughcut.prediction.association import associated_columns
+from roughcut.prediction.forest import Fit, Forest
+from roughcut.prediction.pruning import pruned
+from roughcut.prediction.ranking import Backward, go_backward, go_forward
+from roughcut.prediction.sample import MOST_CLASSES, MOST_COLUMNS, draw_rows, draw_sample
+from roughcut.prediction.size import enough_columns, price_of_a_column
+from roughcut.prediction.teams import find_teams, with_teams
+from roughcut.table.decision import DecisionKind
+from roughcut.table.schema import Kind
+from roughcut.table.table import Table
+
+FIRST_ROWS, MOST_ROWS = 4000, 32_000
+MOST_PREDICTIONS = 512_000  # Rows x classes, which are held for each set that is tried.
+MOST_CELLS = 8_000_000  # Rows x columns searched.
+ROWS_A_LEVEL, ROWS_A_COLUMN = 8, 40
+ROWS_A_SKILL = 2500  # Wanted where columns remove half of the loss. A weaker signal needs more.
+LEAST_EVIDENCE = 6  # The log of a likelihood ratio.
+FAR_LEAD, LEAST_LEAD = 5, 0.015  # In standard errors, and as a share of the loss.
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What the caller asks of a selection. `exactly` and `most` count the `required` columns too."""
+
+    required: Sequence[int] = ()
+    most: int | None = None
+    exactly: int | None = None
+    random_state: int | None = 0
+
+    def size(self, enough: int) -> int:
+        return self.exactly or min(enough, self.most or enough)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`ranking` has every usable column, best first, and the `rows` call for the first `enough` of them.
+
+    `predicts` is false if no set of columns is shown to predict better than none. The `forest` has judged them.
+    """
+
+    ranking: tuple[int, ...]
+    enough: int
+    predicts: bool
+    rows: np.ndarray
+    forest: Forest
+    backward: Backward
+
+
+def choose(
+    table: Table, rows: np.ndarray, required: Sequence[int], random: np.random.Generator, step: Callable[[], None]
+) -> Choice:
+    """Choose on the first of these shuffled rows: on as many as the answer needs."""
+    width = len(table.varying)
+    levels = table.sizes[table.usable][table.schema.kinds[table.usable] == Kind.NOMINAL].max(initial=0)
+    wanted = max(FIRST_ROWS, min(max(len(rows) // 10, ROWS_A_COLUMN * width), MOST_ROWS // 2), ROWS_A_LEVEL * levels)
+    classes = 1 if table.decision.kind == DecisionKind.NUMBER else min(len(table.decision.classes), MOST_CLASSES)
+    most = min(MOST_ROWS, MOST_PREDICTIONS // classes, MOST_CELLS // min(width or 1, MOST_COLUMNS))
+    while True:
+        taken = min(wanted, most)
+        drawn = draw_rows(table, rows, taken)
+        sample, unsearched = draw_sample(table, drawn, required)
+        forest = Forest(sample, random, table.slabs.executor.own_threads)
+        backward, associated = go_backward(forest, required, step), associated_columns(sample, width)
+        predicts = bool(associated - {*backward.idle}) or _tell_together(forest, backward, width)
+        skill = max(1 - sample.target.fine_losses(fit.predictions).sum() for fit in backward.fits)
+        wanted = int(ROWS_A_SKILL * (1 - skill) / skill) if predicts and skill > 0 else MOST_ROWS
+        if min(wanted, most, len(rows)) < 1.5 * taken:
+            break
+    kept, order = _best_set(forest, required, backward, associated, width, step) if predicts else (required, [])
+    ranking = dict.fromkeys([*kept, *order, *backward.order, *unsearched, *table.usable.tolist()])
+    return Choice(tuple(ranking), len(kept), predicts, drawn, forest, backward)
+
+
+def _best_set(
+    forest: Forest,
+    required: Sequence[int],
+    backward: Backward,
+    associated: set[int],
+    width: int,
+    step: Callable[[], None],
+) -> tuple[list[int], list[int]]:
+    """The columns to keep, and the order that they came from."""
+    aim, best = Aim.of(forest.sample.target, backward.fits), min(backward.fits, key=lambda fit: fit.loss)
+    order = _mended(forest, go_forward(forest, required, backward, associated, aim, step), backward, best)
+    price, least = price_of_a_column(width), min(max(len(required), 1), len(order))
+    size = enough_columns(forest, aim, order, least, best, price, step)
+    kept = pruned(forest, order[:size], len(required), associated)
+    more = with_teams(forest, kept, backward.order, price)
+    return kept if more == kept else pruned(forest, more, len(required), associated), order
+
+
+def _mended(forest: Forest, order: list[int], backward: Backward, best: Fit) -> list[int]:
+    """The forward order, but first the fewest backward columns that do about as well as `best`, if they lead by far."""
+    starts = [backward.order[: len(fit.columns)] for fit in reversed(backward.fits)]
+    first = next(own for own in starts if not forest.beats(best.columns.tolist(), own, 1, LEAST_LEAD))
+    if not forest.beats(first, order[: len(first)], FAR_LEAD, LEAST_LEAD):
+        return order
+    return sorted(dict.fromkeys([*order, *first]), key=lambda column: column not in first)
+
+
+def _tell_together(forest: Forest, backward: Backward, width: int) -> bool:
+    teams = find_teams(forest.sample, backward.order, forest.fit([]))
+    return any(_shows_signal(forest, fit, width) for fit in [*backward.fits, *map(forest.fit, teams)])
+
+
+def _shows_signal(forest: Forest, fit: Fit, width: int) -> bool:
+    """The best of many sets has an edge that is no evidence, so more is asked where there were more to choose from."""
+    size = len(fit.columns)
+    log_choices = lgamma(width + 1) - lgamma(size + 1) - lgamma(max(width - size, 0) + 1)
+    return forest.sample.target.evidence(fit.predictions) > LEAST_EVIDENCE + 1.5 * log_choices
