@@ -12,7 +12,7 @@ from sklearn.metrics import accuracy_score, r2_score, roc_auc_score
 from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from benchmarks.further_tables import FURTHER, read_further
+from benchmarks.further_tables import FURTHER, TUNING, UNSEEN, read_further
 
 DATA = Path(os.environ.get("ROUGHCUT_DATA", "absent"))
 FOLDS = 5
@@ -62,10 +62,8 @@ def catalogue() -> dict[str, dict[str, str]]:
 
 
 def names(part: str) -> list[str]:
-    """Every second of the further tables is "unseen": it took no part in the design. The rest are for "tuning"."""
-    further = list(FURTHER)
-    parts = {"tuning": [*catalogue(), *further[::2]], "unseen": further[1::2]}
-    return parts.get(part, [*catalogue(), *further])
+    tuning = [*catalogue(), *TUNING]
+    return {"tuning": tuning, "unseen": [*UNSEEN], "all": [*tuning, *UNSEEN]}[part]
 
 
 @cache

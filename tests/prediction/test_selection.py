@@ -62,6 +62,12 @@ def test_a_pair_that_tells_only_together_is_found_beside_stronger_columns():
     assert [kept(X, X[:, 0] + X[:, 1] + X[:, 50] * X[:, 70]) for X in tables] == [[0, 1, 50, 70]] * 5
 
 
+def test_a_signal_spread_thinly_over_columns_is_kept():
+    """Each class is many small clusters, so no column tells alone, and the others nearly make up for any one."""
+    centres, classes = normal(100, 12), np.arange(100).repeat(3) % 2
+    assert len(kept(centres.repeat(3, axis=0) + 0.4 * normal(300, 12, seed=1), classes, groups=False)) >= 7
+
+
 def test_blurred_copies_are_dropped():
     X = normal(1000, 8)
     X[:, 2:6] = X[:, [0, 0, 1, 1]] + 0.3 * X[:, 2:6]

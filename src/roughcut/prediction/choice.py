@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import lgamma
+from functools import partial
 
 import numpy as np
 
 from roughcut.prediction.aim import Aim
 from roughcut.prediction.association import associated_columns
+from roughcut.prediction.evidence import shows_signal
 from roughcut.prediction.forest import Fit, Forest
 from roughcut.prediction.pruning import pruned
 from roughcut.prediction.ranking import Backward, go_backward, go_forward
 from roughcut.prediction.sample import MOST_CLASSES, MOST_COLUMNS, draw_rows, draw_sample
 from roughcut.prediction.size import enough_columns, price_of_a_column
-from roughcut.prediction.teams import find_teams, with_teams
+from roughcut.prediction.teams import with_teams
 from roughcut.table.decision import DecisionKind
 from roughcut.table.schema import Kind
 from roughcut.table.table import Table
@@ -25,7 +26,6 @@ MOST_PREDICTIONS = 512_000  # Rows x classes, which are held for each set that i
 MOST_CELLS = 8_000_000  # Rows x columns searched.
 ROWS_A_LEVEL, ROWS_A_COLUMN = 8, 40
 ROWS_A_SKILL = 2500  # Wanted where columns remove half of the loss. A weaker signal needs more.
-LEAST_EVIDENCE = 6  # The log of a likelihood ratio.
 FAR_LEAD, LEAST_LEAD = 5, 0.015  # In standard errors, and as a share of the loss.
 
 
@@ -71,13 +71,13 @@ def choose(
         drawn = draw_rows(table, rows, taken)
         sample, unsearched = draw_sample(table, drawn, required)
         forest = Forest(sample, random, table.slabs.executor.own_threads)
-        backward, associated = go_backward(forest, required, step), associated_columns(sample, width)
-        predicts = bool(associated - {*backward.idle}) or _tell_together(forest, backward, width)
+        backward = go_backward(forest, required, step)
+        predicts = shows_signal(table, drawn, forest, backward, random)
         skill = max(1 - sample.target.fine_losses(fit.predictions).sum() for fit in backward.fits)
         wanted = int(ROWS_A_SKILL * (1 - skill) / skill) if predicts and skill > 0 else MOST_ROWS
         if min(wanted, most, len(rows)) < 1.5 * taken:
             break
-    kept, order = _best_set(forest, required, backward, associated, width, step) if predicts else (required, [])
+    kept, order = _best_set(forest, required, backward, width, step) if predicts else (required, [])
     ranking = dict.fromkeys([*kept, *order, *backward.order, *unsearched, *table.usable.tolist()])
     return Choice(tuple(ranking), len(kept), predicts, drawn, forest, backward)
 
@@ -86,18 +86,21 @@ def _best_set(
     forest: Forest,
     required: Sequence[int],
     backward: Backward,
-    associated: set[int],
     width: int,
     step: Callable[[], None],
 ) -> tuple[list[int], list[int]]:
     """The columns to keep, and the order that they came from."""
+    associated = associated_columns(forest.sample, width)
     aim, best = Aim.of(forest.sample.target, backward.fits), min(backward.fits, key=lambda fit: fit.loss)
     order = _mended(forest, go_forward(forest, required, backward, associated, aim, step), backward, best)
     price, least = price_of_a_column(width), min(max(len(required), 1), len(order))
     size = enough_columns(forest, aim, order, least, best, price, step)
-    kept = pruned(forest, order[:size], len(required), associated)
+    prune = partial(
+        pruned, forest, required=len(required), associated=associated, every=backward.fits[0].columns.tolist()
+    )
+    kept = prune(order[:size])
     more = with_teams(forest, kept, backward.order, price)
-    return kept if more == kept else pruned(forest, more, len(required), associated), order
+    return kept if more == kept else prune(more), order
 
 
 def _mended(forest: Forest, order: list[int], backward: Backward, best: Fit) -> list[int]:
@@ -107,15 +110,3 @@ def _mended(forest: Forest, order: list[int], backward: Backward, best: Fit) -> 
     if not forest.beats(first, order[: len(first)], FAR_LEAD, LEAST_LEAD):
         return order
     return sorted(dict.fromkeys([*order, *first]), key=lambda column: column not in first)
-
-
-def _tell_together(forest: Forest, backward: Backward, width: int) -> bool:
-    teams = find_teams(forest.sample, backward.order, forest.fit([]))
-    return any(_shows_signal(forest, fit, width) for fit in [*backward.fits, *map(forest.fit, teams)])
-
-
-def _shows_signal(forest: Forest, fit: Fit, width: int) -> bool:
-    """The best of many sets has an edge that is no evidence, so more is asked where there were more to choose from."""
-    size = len(fit.columns)
-    log_choices = lgamma(width + 1) - lgamma(size + 1) - lgamma(max(width - size, 0) + 1)
-    return forest.sample.target.evidence(fit.predictions) > LEAST_EVIDENCE + 1.5 * log_choices
