@@ -110,10 +110,10 @@ def _is_utf8(data: bytes) -> bool:
 def _detect(data: bytes) -> str:
     import chardet
 
-    # Lines of plain ASCII drown the others, and so do lines that differ only in it. UTF-16 needs its bytes in pairs.
+    # Words of plain ASCII drown the others, and so do lines that differ only in it. UTF-16 needs its bytes in pairs.
     telling = islice((line for line in io.BytesIO(data) if not line.isascii()), TELLING_LINES)
     distinct = {line.translate(None, bytes(range(128))): line for line in telling}
-    words = re.findall(WORD, b"".join(distinct.values()))
+    words = [word for word in re.findall(WORD, b"".join(distinct.values())) if not word.isascii()]
     sample = data[:PIECE] if b"\0" in data[:PIECE] else b" ".join(dict.fromkeys(words))
     found = chardet.detect(
         sample,
