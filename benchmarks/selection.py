@@ -45,13 +45,16 @@ def over_folds(figures: Callable[[int], Iterable[float]]) -> np.ndarray:
 
 
 def print_table(title: str, headings: Iterable[str], rows: dict[str, np.ndarray]) -> None:
-    """With the means over the tables of each part."""
+    """With the means and medians over the tables of each part."""
     headings = ["Table", *headings]
     print(f"\n## {title}\n\n| {' | '.join(headings)} |\n|{' --- |' * len(headings)}")
-    parts = {
-        f"Mean, {part}": [rows[name] for name in names(part) if name in rows] for part in ("tuning", "unseen", "all")
+    averages = {
+        f"{kind}, {part}": average(own, axis=0)
+        for part in ("tuning", "unseen")
+        if (own := [rows[name] for name in names(part) if name in rows])
+        for kind, average in (("Mean", np.mean), ("Median", np.median))
     }
-    for name, figures in (rows | {part: np.mean(own, axis=0) for part, own in parts.items() if own}).items():
+    for name, figures in (rows | averages).items():
         print(f"| {name} | {' | '.join(f'{figure:.2f}' for figure in figures)} |", flush=True)
 
 

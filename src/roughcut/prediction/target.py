@@ -117,7 +117,7 @@ class Target:
         for trust in (0.25, 0.5, 0.75, MOST_TRUST):
             drawn = self.mean + trust * (predictions - self.mean)
             if self.numeric:
-                gain = -np.log(self.losses(drawn).sum()) / 2
+                gain = -np.log(self.losses(drawn).sum() or 1) / 2  # Only a constant target loses nothing.
             else:
                 gain = (self.shares * np.log(self._chances(drawn) / self._chances(self.mean))).sum()
             best = max(best, float(gain))
