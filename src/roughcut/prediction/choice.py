@@ -11,7 +11,7 @@ import numpy as np
 from roughcut.prediction.aim import Aim
 from roughcut.prediction.association import associated_columns
 from roughcut.prediction.evidence import shows_signal
-from roughcut.prediction.forest import Fit, Forest
+from roughcut.prediction.forest import Forest
 from roughcut.prediction.pruning import pruned
 from roughcut.prediction.ranking import Backward, go_backward, go_forward
 from roughcut.prediction.sample import MOST_CLASSES, MOST_COLUMNS, draw_rows, draw_sample
@@ -73,7 +73,7 @@ def choose(
         forest = Forest(sample, random, table.slabs.executor.own_threads)
         backward = go_backward(forest, required, step)
         predicts = shows_signal(table, drawn, forest, backward, random)
-        skill = max(1 - sample.target.fine_losses(fit.predictions).sum() for fit in backward.fits)
+        skill = 1 - sample.target.fine_losses(backward.best.predictions).sum()
         wanted = int(ROWS_A_SKILL * (1 - skill) / skill) if predicts and skill > 0 else MOST_ROWS
         if min(wanted, most, len(rows)) < 1.5 * taken:
             break
@@ -91,22 +91,20 @@ def _best_set(
 ) -> tuple[list[int], list[int]]:
     """The columns to keep, and the order that they came from."""
     associated = associated_columns(forest.sample, width)
-    aim, best = Aim.of(forest.sample.target, backward.fits), min(backward.fits, key=lambda fit: fit.loss)
-    order = _mended(forest, go_forward(forest, required, backward, associated, aim, step), backward, best)
+    aim, every = Aim.of(forest.sample.target, backward.fits), backward.fits[0].columns.tolist()
+    order = _mended(forest, go_forward(forest, required, backward, associated, aim, step), backward)
     price, least = price_of_a_column(width), min(max(len(required), 1), len(order))
-    size = enough_columns(forest, aim, order, least, best, price, step)
-    prune = partial(
-        pruned, forest, required=len(required), associated=associated, every=backward.fits[0].columns.tolist()
-    )
+    size = enough_columns(forest, aim, order, least, backward.best, price, step)
+    prune = partial(pruned, forest, required=len(required), associated=associated, every=every)
     kept = prune(order[:size])
     more = with_teams(forest, kept, backward.order, price)
     return kept if more == kept else prune(more), order
 
 
-def _mended(forest: Forest, order: list[int], backward: Backward, best: Fit) -> list[int]:
-    """The forward order, but first the fewest backward columns that do about as well as `best`, if they lead by far."""
+def _mended(forest: Forest, order: list[int], backward: Backward) -> list[int]:
+    """The forward order, but first the fewest backward columns that do about as well as any, if they lead by far."""
     starts = [backward.order[: len(fit.columns)] for fit in reversed(backward.fits)]
-    first = next(own for own in starts if not forest.beats(best.columns.tolist(), own, 1, LEAST_LEAD))
+    first = next(own for own in starts if not forest.beats(backward.best.columns.tolist(), own, 1, LEAST_LEAD))
     if not forest.beats(first, order[: len(first)], FAR_LEAD, LEAST_LEAD):
         return order
     return sorted(dict.fromkeys([*order, *first]), key=lambda column: column not in first)

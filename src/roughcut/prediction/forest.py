@@ -13,7 +13,7 @@ from roughcut.prediction.trees import MANY_LEVELS, PARTS, TEST, grow_trees
 from roughcut.runtime.executor import Executor
 
 STRENGTHS = np.array([0.3, 4.0, 30.0])  # In rows of average weight. A fit takes the one that predicts best.
-FEWEST_DEALS, MOST_DEALS, DEALT_ROWS = 4, 16, 32_000
+FEWEST_DEALS, MOST_DEALS, DEALT_ROWS = 4, 16, 31_000
 HEAVIEST, VALUE_UNIT = 2**12, 2**10  # Weights and values as integers, whose product must fit 32 bits.
 TRUSTS = (1.0, 0.3)  # In the trees, before the additive step.
 CLEARLY = 2  # The standard errors by which one set of columns must lead another.

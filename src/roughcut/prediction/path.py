@@ -61,5 +61,5 @@ def _point(target: Target, size: int, predictions: np.ndarray, wobble: np.ndarra
         return Point(0, 0.0, 0.0)
     loss = target.fine_losses
     losses = 2 * loss(predictions) - (loss(predictions + wobble) + loss(predictions - wobble)) / 2
-    gains = loss(np.broadcast_to(target.mean, predictions.shape)) - losses
+    gains = target.fine_losses_of_mean - losses
     return Point(size, float(gains.sum()), target.error_of(gains))

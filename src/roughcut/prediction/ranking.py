@@ -38,6 +38,10 @@ class Backward:
     idle: list[int]
     fits: list[Fit]
 
+    @property
+    def best(self) -> Fit:
+        return min(self.fits, key=lambda fit: fit.loss)
+
 
 def sizes_up_to(width: int) -> list[int]:
     """The sizes of set that are tried.

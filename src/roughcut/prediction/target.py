@@ -82,8 +82,15 @@ class Target:
         if self.numeric:
             return self.losses(predictions)
         surprises = -self.shares * np.log(self._chances(self.mean + MOST_TRUST * (predictions - self.mean)))
-        losses = surprises / (-(self.shares * np.log(self._chances(self.mean))).sum() or 1)
-        return (losses + (self.losses if self.outputs > 1 else self.misranked)(predictions)) / 2
+        return (surprises / self._entropy + (self.losses if self.outputs > 1 else self.misranked)(predictions)) / 2
+
+    @lazy
+    def fine_losses_of_mean(self) -> np.ndarray:
+        return self.fine_losses(np.broadcast_to(self.mean, self.matrix.shape))
+
+    @lazy
+    def _entropy(self) -> float:
+        return float(-(self.shares * np.log(self._chances(self.mean))).sum()) or 1.0
 
     def misranked(self, predictions: np.ndarray) -> np.ndarray:
         """For two classes, each row's part of 2 x (1 - AUC): the share of the other class that it is ranked beyond."""
