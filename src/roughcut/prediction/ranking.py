@@ -84,7 +84,7 @@ def go_forward(
     others = [column for column in backward.order[len(required) :] if column not in backward.idle]
     above_noise = _above_noise(backward.fits[0]) | {*others[:1]}
     telling = [column for column in others if column in above_noise]
-    telling += [column for column in others if column in associated - above_noise]
+    telling += [column for column in others if column in associated and column not in above_noise]
     telling = _without_twins(forest.sample, telling, required)
     candidates = [column for column in telling if column in above_noise][:CANDIDATES]
     return list(dict.fromkeys([*required, *_first_columns(forest, required, candidates, aim, step), *telling]))

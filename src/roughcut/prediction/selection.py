@@ -48,13 +48,14 @@ def select(table: Table, wish: Wish) -> Selection:
     choice = choose(table, shuffled_rows(table, random), wish.required, random, step)
     size, forest = wish.size(choice.enough), choice.forest
     own = _own_path(choice, size)
-    larger = [fit for fit in reversed(choice.backward.fits) if len(fit.columns) > size]
-    path = [*own, *(point_of(forest.sample.target, fit) for fit in larger)]
     skills = np.maximum.accumulate(_skills_up_to(own, size))
     if _flatters(choice, len(table.varying)):
         sizes = sizes_up_to(len(forest.sample.columns))
         path = path_in_folds(table, choice.rows, forest, wish.required, sizes, random, step)
         skills *= _skills_up_to(path, size).max() / (skills[-1] or 1)
+    else:
+        larger = [fit for fit in reversed(choice.backward.fits) if len(fit.columns) > size]
+        path = [*own, *(point_of(forest.sample.target, fit) for fit in larger)]
     return Selection(
         choice.ranking, size, choice.enough, choice.predicts, tuple(path), (*skills[1:].tolist(),), len(choice.rows)
     )
